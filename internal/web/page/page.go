@@ -3,6 +3,7 @@ package page
 
 import (
 	"bytes"
+	"crypto/rand"
 	"embed"
 	"fmt"
 	"html/template"
@@ -24,6 +25,9 @@ import (
 //go:embed templates
 var frame embed.FS
 
+// OnceField is the form field whose value differs each time that a form is rendered.
+const OnceField = "once"
+
 // Site renders one group of pages.
 //
 // A page is templates/<name>.html. It defines "title" and "main", and can define "head" and "navigation".
@@ -35,6 +39,7 @@ var frame embed.FS
 //	url "/app/keys/" id            the parts, joined, below the base URL
 //	asset "sign.js"                the URL of a file in package assets
 //	when time                      a <time> element, which a script turns into the reader's zone
+//	once                           the hidden field that every posted form has, by which a repeat is known
 //	language, brand                the reader's language, and the operator's name
 //	languages                      every lang.Language
 type Site struct {
@@ -128,6 +133,9 @@ func (s *Site) functions(language lang.Language) template.FuncMap {
 		"asset":     func(name string) string { return s.settings.BaseURL + assets.Path(name) },
 		"language":  func() lang.Language { return language },
 		"brand":     func() string { return s.settings.BrandName },
+		"once": func() template.HTML {
+			return template.HTML(fmt.Sprintf(`<input type="hidden" name="%s" value="%s">`, OnceField, rand.Text()))
+		},
 		"when": func(t time.Time) template.HTML {
 			shown := template.HTMLEscapeString(language.FormatTime(t.UTC(), lang.T("page.time_layout")))
 			return template.HTML(fmt.Sprintf(`<time datetime="%s">%s</time>`, t.UTC().Format(time.RFC3339), shown))
