@@ -6,6 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/feature/dynamodb/attributevalue"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
@@ -21,6 +24,34 @@ var (
 	errTooManyTests   = problem.New(problem.RateLimited, "store.too_many_tests").With(testDocumentLimit)
 )
 
+func pendingKey(accountID string, mode account.Mode) key {
+	return key{accountPartition(accountID), "PENDING#" + string(mode)}
+}
+
+// PendingUsed returns how many of an account's documents of one mode are pending, and how many may be.
+func (s *Store) PendingUsed(ctx context.Context, accountID string, mode account.Mode) (used, limit int, err error) {
+	used, err = s.tally(ctx, pendingKey(accountID, mode))
+	return used, s.pendingLimit, err
+}
+
+// tally reads a counter. One that was never written is zero.
+func (s *Store) tally(ctx context.Context, k key) (int, error) {
+	out, err := s.client.GetItem(ctx, &dynamodb.GetItemInput{
+		TableName: s.table, Key: k.attributes(), ConsistentRead: new(true),
+	})
+	if err != nil {
+		return 0, k.failed("read", err)
+	}
+	var counter struct {
+		item
+		Tally int `dynamodbav:"tally"`
+	}
+	if err := attributevalue.UnmarshalMap(out.Item, &counter); err != nil {
+		return 0, k.failed("read", err)
+	}
+	return counter.Tally, counter.checkFormat()
+}
+
 // counters returns the writes that keep an account within its limits as a document changes.
 func (s *Store) counters(ctx context.Context, by Caller, before, after *document.Document, now time.Time) ([]Write, error) {
 	var writes []Write
@@ -29,7 +60,7 @@ func (s *Store) counters(ctx context.Context, by Caller, before, after *document
 		if after.Active() {
 			delta = 1
 		}
-		pending := key{accountPartition(after.AccountID), "PENDING#" + string(after.Mode)}
+		pending := pendingKey(after.AccountID, after.Mode)
 		writes = append(writes, s.count(pending, delta, s.pendingLimit, errTooManyPending.With(s.pendingLimit)))
 	}
 	if after.UsesQuota() && !before.UsesQuota() {

@@ -5,9 +5,6 @@ import (
 	"math"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/feature/dynamodb/attributevalue"
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
-
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/problem"
 )
@@ -32,19 +29,5 @@ func (s *Store) useQuota(a *account.Account, now time.Time) (Write, error) {
 
 // QuotaUsed returns how many live documents an account has sent in the dashboard in this calendar month (UTC).
 func (s *Store) QuotaUsed(ctx context.Context, accountID string) (int, error) {
-	k := quotaKey(accountID, s.now())
-	out, err := s.client.GetItem(ctx, &dynamodb.GetItemInput{
-		TableName: s.table, Key: k.attributes(), ConsistentRead: new(true),
-	})
-	if err != nil {
-		return 0, k.failed("read", err)
-	}
-	var counter struct {
-		item
-		Tally int `dynamodbav:"tally"`
-	}
-	if err := attributevalue.UnmarshalMap(out.Item, &counter); err != nil {
-		return 0, k.failed("read", err)
-	}
-	return counter.Tally, counter.checkFormat()
+	return s.tally(ctx, quotaKey(accountID, s.now()))
 }
