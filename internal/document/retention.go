@@ -46,20 +46,27 @@ func (d *Document) archiveAt() time.Time {
 	return d.EndedAt.Add(archiveAfter)
 }
 
-// Delete removes a draft, or a failed, declined or cancelled document, even if it was archived since.
+// Outcome is the status that a document had before it was archived. It is Archived only for one that was archived while pending.
+func (d *Document) Outcome() Status {
+	switch {
+	case d.Status != Archived:
+		return d.Status
+	case d.Seal != nil:
+		return Signed
+	case d.WasCancelled():
+		return Cancelled
+	case slices.ContainsFunc(d.Signers, func(s Signer) bool { return s.Status == HasDeclined }):
+		return Declined
+	}
+	return Archived
+}
+
+// Delete removes any document but one that is pending or that everyone has signed.
 func (d *Document) Delete(now time.Time) ([]Event, error) {
-	if !d.deletable() {
+	if outcome := d.Outcome(); outcome == Pending || outcome == Signed {
 		return nil, errWrongStatus.With(d.Status)
 	}
 	return d.erase(now), nil
-}
-
-func (d *Document) deletable() bool {
-	if d.Status == Archived {
-		declined := slices.ContainsFunc(d.Signers, func(s Signer) bool { return s.Status == HasDeclined })
-		return declined || d.WasCancelled()
-	}
-	return d.Status == Draft || d.Status == Failed || d.Status == Declined || d.Status == Cancelled
 }
 
 func (d *Document) erase(now time.Time) []Event {
