@@ -5,7 +5,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/paraph/paraph/e2e/browser/tab"
 	"github.com/paraph/paraph/e2e/rig"
@@ -52,5 +54,47 @@ func TestATabIsTheVisitorThatItWasOpenedAs(t *testing.T) {
 		b.Wait(`fetch(location.href)`)
 		b.Check("tab")
 		b.LogIn(stack, stack.NewAccount().Email)
+	})
+}
+
+func TestATabCanHaveABadNetworkAndAHurriedVisitor(t *testing.T) {
+	t.Parallel()
+	tab.OnBoth(t, func(t *testing.T, device tab.Device) {
+		var posts atomic.Int32
+		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodPost {
+				posts.Add(1)
+			}
+			_, _ = io.WriteString(w, `<!doctype html><meta name="viewport" content="width=device-width"><p>Text</p><script>
+				clicks = 0; addEventListener("click", () => clicks++)
+				post = () => fetch("/step", {method: "POST", signal: AbortSignal.timeout(3600000)}).then(() => "ok", (e) => e.name)</script>`)
+		}))
+		t.Cleanup(site.Close)
+		b := tab.Open(t, device)
+		b.Latency(20 * time.Millisecond)
+		b.Go(site.URL)
+		b.DoubleClick("p")
+		b.Wait("clicks === 2")
+		for _, c := range []struct {
+			trouble func(method, part string) *tab.Trouble
+			then    func(*tab.Trouble)
+			outcome string
+			posts   int32
+		}{
+			{b.DropRequest, func(*tab.Trouble) {}, "TypeError", 0},
+			{b.DropAnswer, func(*tab.Trouble) {}, "TypeError", 1},
+			{b.HangRequest, func(*tab.Trouble) { b.Pass(time.Hour) }, "TimeoutError", 0},
+			{b.HangAnswer, (*tab.Trouble).Release, "ok", 1},
+		} {
+			trouble := c.trouble("POST", "/step")
+			b.Eval("void (outcome = post())", nil)
+			trouble.Wait()
+			c.then(trouble)
+			var outcome string
+			b.Eval("outcome", &outcome)
+			if got := posts.Swap(0); outcome != c.outcome || got != c.posts {
+				t.Errorf("%s after %d posts, want %s after %d", outcome, got, c.outcome, c.posts)
+			}
+		}
 	})
 }

@@ -3,6 +3,7 @@ package tab
 import (
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/input"
@@ -34,9 +35,25 @@ func Named(name string) string { return "name=" + name }
 // Click clicks or taps a target, once it is enabled and nothing covers it.
 func (b *Tab) Click(target string) {
 	b.t.Helper()
+	b.ClickAt(b.reach(target))
+}
+
+// DoubleClick clicks or taps twice where a target is, whatever the first click brings to that place.
+func (b *Tab) DoubleClick(target string) {
+	b.t.Helper()
+	const between = 120 * time.Millisecond
+	at := b.reach(target)
+	b.stroke([]Point{at}, 1)
+	time.Sleep(between)
+	b.stroke([]Point{at}, 2)
+	_ = b.evaluate("paraphProbe.frames()", nil) // as in Drag
+}
+
+func (b *Tab) reach(target string) Point {
+	b.t.Helper()
 	var at *Point
 	b.until(target+" to be within reach", func() bool { return b.evaluate(probing("reach", target), &at) == nil && at != nil })
-	b.ClickAt(*at)
+	return *at
 }
 
 // ClickNamed is Click(Named(name)).
@@ -54,13 +71,19 @@ func (b *Tab) ClickAt(at Point) {
 // Drag presses at the first point, moves through the others and lets go: by touch on a phone, or else by mouse.
 func (b *Tab) Drag(path ...Point) {
 	b.t.Helper()
+	b.stroke(path, 1)
+	// A tap's click follows its touches, and a form is sent after its click. The page may be gone by then.
+	_ = b.evaluate("paraphProbe.frames()", nil)
+}
+
+// stroke is the nth press in quick succession. Chromium counts taps by itself.
+func (b *Tab) stroke(path []Point, nth int64) {
+	b.t.Helper()
 	if b.Device.Touch {
 		b.touch(path)
 	} else {
-		b.mouse(path)
+		b.mouse(path, nth)
 	}
-	// A tap's click follows its touches, and a form is sent after its click. The page may be gone by then.
-	_ = b.evaluate("paraphProbe.frames()", nil)
 }
 
 func (b *Tab) touch(path []Point) {
@@ -73,7 +96,7 @@ func (b *Tab) touch(path []Point) {
 	Call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchEnd, TouchPoints: []*input.TouchPoint{}})
 }
 
-func (b *Tab) mouse(path []Point) {
+func (b *Tab) mouse(path []Point, nth int64) {
 	b.t.Helper()
 	left := func(kind input.DispatchMouseEventType, p Point, held, clicks int64) {
 		Call(b, input.DispatchMouseEvent, input.DispatchMouseEventParams{
@@ -81,11 +104,11 @@ func (b *Tab) mouse(path []Point) {
 		})
 	}
 	run(b, chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, path[0].X, path[0].Y))
-	left(input.DispatchMouseEventTypeMousePressed, path[0], 1, 1)
+	left(input.DispatchMouseEventTypeMousePressed, path[0], 1, nth)
 	for _, p := range path[1:] {
 		left(input.DispatchMouseEventTypeMouseMoved, p, 1, 0)
 	}
-	left(input.DispatchMouseEventTypeMouseReleased, path[len(path)-1], 0, 1)
+	left(input.DispatchMouseEventTypeMouseReleased, path[len(path)-1], 0, nth)
 }
 
 // Type replaces the text in a control, key by key.

@@ -61,6 +61,7 @@ type Tab struct {
 	ctx            context.Context
 	language, zone string
 	seen           watcher
+	net            badNetwork
 	inFrame        bool
 }
 
@@ -121,7 +122,7 @@ func Open(t testing.TB, device Device, options ...Option) *Tab {
 		Behavior: browser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: own.BrowserContextID,
 	})
 	rig.Must(t, err)
-	Call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe})
+	Call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe + clock})
 	Call(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
 		UserAgent: "Mozilla/5.0 Chromium (" + device.Name + ")", AcceptLanguage: b.language,
 	})
