@@ -1,6 +1,7 @@
 package tab
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"time"
@@ -43,6 +44,7 @@ func (b *Tab) DoubleClick(target string) {
 	b.t.Helper()
 	const between = 120 * time.Millisecond
 	at := b.reach(target)
+	b.keepApart(at)
 	b.stroke([]Point{at}, 1)
 	time.Sleep(between)
 	b.stroke([]Point{at}, 2)
@@ -71,9 +73,24 @@ func (b *Tab) ClickAt(at Point) {
 // Drag presses at the first point, moves through the others and lets go: by touch on a phone, or else by mouse.
 func (b *Tab) Drag(path ...Point) {
 	b.t.Helper()
+	b.keepApart(path[0])
 	b.stroke(path, 1)
 	// A tap's click follows its touches, and a form is sent after its click. The page may be gone by then.
 	_ = b.evaluate("paraphProbe.frames()", nil)
+}
+
+// tap is where and when a finger left the screen.
+type tap struct {
+	at   Point
+	when time.Time
+}
+
+// keepApart waits, where a deliberate tap would otherwise make a double tap with the one before.
+func (b *Tab) keepApart(at Point) {
+	const near, apart = 40, 450 * time.Millisecond
+	if math.Hypot(at.X-b.lastTap.at.X, at.Y-b.lastTap.at.Y) < near {
+		time.Sleep(apart - time.Since(b.lastTap.when))
+	}
 }
 
 // stroke is the nth press in quick succession. Chromium counts taps by itself.
@@ -81,6 +98,7 @@ func (b *Tab) stroke(path []Point, nth int64) {
 	b.t.Helper()
 	if b.Device.Touch {
 		b.touch(path)
+		b.lastTap = tap{path[len(path)-1], time.Now()}
 	} else {
 		b.mouse(path, nth)
 	}

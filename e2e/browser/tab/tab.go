@@ -62,6 +62,7 @@ type Tab struct {
 	language, zone string
 	seen           watcher
 	net            badNetwork
+	lastTap        tap
 	inFrame        bool
 }
 
