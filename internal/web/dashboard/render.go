@@ -109,6 +109,11 @@ func (q *request) redirect(path string) error {
 
 // done ends a form: the next page says what happened.
 func (q *request) done(path string, notice lang.Text) error {
-	q.setCookie(noticeCookie, notice.In(q.site.Language(q.r)), noticeLife)
+	q.notify(notice)
 	return q.redirect(path)
+}
+
+// notify leaves a notice for the next page.
+func (q *request) notify(notice lang.Text) {
+	q.setCookie(noticeCookie, notice.In(q.site.Language(q.r)), noticeLife)
 }
