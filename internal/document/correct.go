@@ -90,6 +90,7 @@ func (d *Document) Correct(id string, wanted Correction, now time.Time) ([]Event
 	details := []string{"email", s.Email, "name", s.Name, "previous_email", was.Email, "previous_name", was.Name}
 	if !s.TurnAt.IsZero() {
 		s.startAfresh(now)
+		s.Corrections++
 		s.InvitedBefore = s.InvitedBefore && s.Email == was.Email
 	}
 	if slices.Contains(d.OnTurn(), s) {

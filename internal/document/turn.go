@@ -12,6 +12,8 @@ const (
 	// ReminderLock is the least time between two reminders.
 	ReminderLock          = 15 * time.Minute
 	maxAutomaticReminders = 3
+	// activeFor is how long a signer counts as being at work after their last save.
+	activeFor = 30 * time.Minute
 	// linkAfterlife is how long links stay readable once the document has ended.
 	linkAfterlife = 30 * day
 )
@@ -131,7 +133,21 @@ func (d *Document) nextReminder(s *Signer) time.Time {
 		return time.Time{}
 	}
 	last := slices.MaxFunc([]time.Time{s.TurnAt, s.RemindedAt, s.RestartedAt}, time.Time.Compare)
-	return last.Add(time.Duration(d.Sending.ReminderDays) * day)
+	if due := last.Add(time.Duration(d.Sending.ReminderDays) * day); due.After(s.ReminderHeldUntil) {
+		return due
+	}
+	return s.ReminderHeldUntil
+}
+
+// holdReminder puts off an automatic reminder that would fall while the signer is at work, and reports whether it did.
+// It holds it for twice that time, so that few saves change the document. It stops short of the deadline, which the reminder would move.
+func (d *Document) holdReminder(s *Signer, now time.Time) bool {
+	due, until := d.nextReminder(s), earliest(now.Add(2*activeFor), s.ExpiresAt.Add(-activeFor))
+	if !reached(due, now.Add(activeFor)) || !until.After(due) {
+		return false
+	}
+	s.ReminderHeldUntil = until
+	return true
 }
 
 // RemindDue sends the automatic reminders that have fallen due.

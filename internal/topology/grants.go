@@ -63,8 +63,12 @@ var (
 	// The sealer reads back a seal that was there before its own.
 	writesArchive = onSealedFiles("s3:PutObject", "s3:GetObject")
 
-	// A commit updates the account's counters. Only one that deletes a sealed document also deletes an item.
+	// A commit updates the account's counters. Only one that deletes a sealed document deletes an item itself.
 	commits = slices.Concat(savesItems, allow(Table, "dynamodb:UpdateItem"), allow(Bus, "events:PutEvents"))
+	// A commit that ends a signer's turn, or corrects them, is followed by deleting what they had entered.
+	discardsEntries = slices.Concat(queriesTable, deletesItems)
+	// Entries are saved on condition of the document's version.
+	savesEntries = slices.Concat(savesItems, discardsEntries, allow(Table, "dynamodb:ConditionCheckItem"))
 	// The last consumer to acknowledge a change removes it from the outbox.
 	acknowledges = allow(Table, "dynamodb:UpdateItem", "dynamodb:DeleteItem")
 	// An idempotency key is claimed, freed after an error, and holds an encrypted answer.

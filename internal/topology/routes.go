@@ -36,7 +36,7 @@ func APIFunctions() []Function {
 		route("get-document", "GET", document),
 		route("delete-document", "DELETE", document, commits, deletesItems),
 		route("send-document", "POST", document+"/send", commits, reads(SettingsPrefix, DocumentPrefix)),
-		route("cancel-document", "POST", document+"/cancel", commits),
+		route("cancel-document", "POST", document+"/cancel", commits, discardsEntries),
 		route("download-document", "GET", document+"/download", readsKnown(DocumentPrefix)),
 		streaming(route("download-sealed", "GET", document+"/download/sealed", reads(DocumentPrefix), readsArchive, listsArchive)),
 		route("get-audit-trail", "GET", document+"/audit", queriesTable),
@@ -53,12 +53,12 @@ func APIFunctions() []Function {
 		route("reorder-signers", "PUT", document+"/signers/order", commits),
 		route("create-signing-link", "POST", signer+"/link", commits),
 		route("resend-invitation", "POST", signer+"/resend", commits),
-		route("update-signer", "PATCH", signer, commits),
+		route("update-signer", "PATCH", signer, commits, discardsEntries),
 		route("delete-signer", "DELETE", signer, commits),
 		route("reopen-signer", "POST", signer+"/reopen", commits),
 
-		typesetting(route("test-sign", "POST", "/test"+signer+"/sign", commits, reads(DocumentPrefix), writes(DocumentPrefix))),
-		route("test-decline", "POST", "/test"+signer+"/decline", commits),
+		typesetting(route("test-sign", "POST", "/test"+signer+"/sign", commits, discardsEntries, reads(DocumentPrefix), writes(DocumentPrefix))),
+		route("test-decline", "POST", "/test"+signer+"/decline", commits, discardsEntries),
 		route("test-expire", "POST", "/test"+signer+"/expire", commits),
 		route("test-code", "GET", "/test"+signer+"/code", commits, readsSecret),
 
@@ -124,7 +124,7 @@ func webFunctions() []Function {
 			// It renders pages while a signer waits, which takes a whole processor and room for PDFium.
 			Name: SigningPage, Program: WebProgram, MemoryMB: 2048, Timeout: gatewayTimeout, NeedsFonts: true,
 			Routes: []Route{{"ANY", "/sign/{proxy+}"}},
-			Grants: slices.Concat(commits, readsSecret, reads(DocumentPrefix), writes(DocumentPrefix), readsArchive),
+			Grants: slices.Concat(commits, savesEntries, readsSecret, reads(DocumentPrefix), writes(DocumentPrefix), readsArchive),
 		},
 		{
 			Name: Dashboard, Program: WebProgram, MemoryMB: 1769, Timeout: gatewayTimeout, NeedsFonts: true,

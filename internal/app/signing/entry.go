@@ -9,6 +9,9 @@ import (
 	"github.com/paraph/paraph/internal/problem"
 )
 
+// pngURLPrefix starts the data URL that a canvas hands out.
+const pngURLPrefix = "data:image/png;base64,"
+
 // Entry is all that a signer submits.
 type Entry struct {
 	Consents bool
@@ -29,8 +32,7 @@ type MarkIn struct {
 func Marks(fields []MarkIn) ([]document.Mark, error) {
 	var marks []document.Mark
 	for i, field := range fields {
-		// A canvas hands out its picture as a data URL.
-		image, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(field.ImagePNG, "data:image/png;base64,"))
+		image, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(field.ImagePNG, pngURLPrefix))
 		if err != nil {
 			return nil, problem.Invalid(lang.T("signing.expected_png_file_in"), "fields", i, "image_png")
 		}

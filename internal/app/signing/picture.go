@@ -51,15 +51,22 @@ func checkPictureTotal(marks []document.Mark) error {
 	return nil
 }
 
+func checkPictureHeader(file []byte) error {
+	size, err := png.DecodeConfig(bytes.NewReader(file))
+	if err != nil {
+		return errNotPNG
+	}
+	if len(file) > maxImageBytes || size.Width*size.Height > maxImagePixels {
+		return errImageTooLarge
+	}
+	return nil
+}
+
 // cleanPicture returns the PNG that is stored for a picture that fills these fields:
 // upright, without its paper or metadata, and no finer than the largest of them needs.
 func cleanPicture(file []byte, fills []document.Field) ([]byte, error) {
-	size, err := png.DecodeConfig(bytes.NewReader(file))
-	if err != nil {
-		return nil, errNotPNG
-	}
-	if len(file) > maxImageBytes || size.Width*size.Height > maxImagePixels {
-		return nil, errImageTooLarge
+	if err := checkPictureHeader(file); err != nil {
+		return nil, err
 	}
 	picture, err := raster.Open(file)
 	if err != nil {

@@ -4,6 +4,7 @@ package format
 const (
 	Document Kind = iota + 1
 	AuditEntries
+	Entries
 	Run
 	SealRecord
 	Account
@@ -41,8 +42,10 @@ const (
 // that the last release would get wrong. It also gets an upgrade, unless the earlier JSON already decodes as it should.
 var kinds = [...]row{
 	// 2: a failure is a message id with arguments. Adds a draft's defaults, recent codes, rescans and decryption.
-	Document:     {name: "document", current: 2},
+	// 3: adds a signer's count of corrections, and until when their reminder waits.
+	Document:     {name: "document", current: 3},
 	AuditEntries: {name: "audit entries", current: 1},
+	Entries:      {name: "entries", current: 1},
 	Run:          {name: "run", current: 1},
 	SealRecord:   {name: "seal record", current: 1},
 	Account:      {name: "account", current: 1},

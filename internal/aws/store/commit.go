@@ -47,14 +47,14 @@ func (s *Store) change(ctx context.Context, by Caller, load func() (*document.Do
 		if d, err = load(); err != nil {
 			return err
 		}
-		before := *d
+		before, owners := *d, d.EntriesOwners()
 		// Clocks differ a little between machines, and an audit trail must not run backwards.
 		now := slices.MaxFunc([]time.Time{s.now(), d.UpdatedAt}, time.Time.Compare)
 		events, err := rule(d, now)
 		if err != nil || len(events) == 0 {
 			return err
 		}
-		return s.commit(ctx, by, &before, d, events, now)
+		return s.commit(ctx, by, &before, owners, d, events, now)
 	})
 	if err != nil {
 		return nil, err
@@ -62,7 +62,8 @@ func (s *Store) change(ctx context.Context, by Caller, load func() (*document.Do
 	return d, nil
 }
 
-func (s *Store) commit(ctx context.Context, by Caller, before, d *document.Document, events []document.Event, now time.Time) error {
+// commit takes the earlier owners of entries apart from before, which shares its signers with d.
+func (s *Store) commit(ctx context.Context, by Caller, before *document.Document, owners []string, d *document.Document, events []document.Event, now time.Time) error {
 	entries := make([]audit.Entry, len(events))
 	for i, e := range events {
 		entry := audit.Entry{ID: uuid.NewString(), Event: string(e.Type), SignerID: e.SignerID, Details: e.Details}
@@ -81,7 +82,8 @@ func (s *Store) commit(ctx context.Context, by Caller, before, d *document.Docum
 	if err != nil {
 		return err
 	}
-	err = s.apply(ctx, slices.Concat(writes, s.outboxWrites(change, now), s.sealWrites(before, d), counters)...)
+	discard := s.discardWrites(owners, d, now)
+	err = s.apply(ctx, slices.Concat(writes, s.outboxWrites(change, now), s.sealWrites(before, d), discard, counters)...)
 	if errors.Is(err, ErrConflict) {
 		err = s.recognise(ctx, d)
 	}
@@ -89,6 +91,9 @@ func (s *Store) commit(ctx context.Context, by Caller, before, d *document.Docum
 		return fmt.Errorf("committing version %d of a document: %w", d.Version, err)
 	}
 	s.publish(ctx, change)
+	if len(discard) > 0 {
+		s.discardAfterCommit(ctx, d.ID)
+	}
 	return nil
 }
 

@@ -25,6 +25,7 @@ const (
 	OutboxKind   Kind = "OUTBOX"
 	MailKind     Kind = "MAIL"
 	DeliveryKind Kind = "DELIVERY"
+	EntriesKind  Kind = "ENTRIES"
 )
 
 // Due points to an item with work ahead. The index lags, so whoever acts on it reads the item first.

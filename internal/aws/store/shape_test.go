@@ -12,6 +12,7 @@ import (
 	"github.com/paraph/paraph/internal/aws/bus"
 	"github.com/paraph/paraph/internal/aws/format"
 	"github.com/paraph/paraph/internal/aws/format/formattest"
+	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/local/awstest"
 	"github.com/paraph/paraph/internal/webhook"
 )
@@ -20,6 +21,10 @@ func TestStoredShapesMatchTheirFormats(t *testing.T) {
 	formattest.Pin[Summary](t, format.Document) // a summary's type has all of a document's members, and its own
 	formattest.Pin[[]audit.Entry](t, format.AuditEntries)
 	formattest.Pin[bus.Change](t, format.Change)
+	formattest.Pin[struct {
+		entriesItem
+		Joined document.Entries // what the parts make together
+	}](t, format.Entries)
 	formattest.Pin[Run](t, format.Run)
 	formattest.Pin[SealRecord](t, format.SealRecord)
 	formattest.Pin[account.Account](t, format.Account)

@@ -32,12 +32,29 @@ func (s *Store) put(it item) Write {
 }
 
 func (s *Store) putIf(it item, condition string, operands attributes) Write {
+	w := s.overwrite(it)
+	w.action.Put.ConditionExpression, w.action.Put.ExpressionAttributeValues = &condition, operands
+	return w
+}
+
+// overwrite has no condition, so it belongs in a transaction that another write guards.
+func (s *Store) overwrite(it item) Write {
 	row, err := attributevalue.MarshalMap(it)
 	if err != nil {
 		panic(err) // an item holds only strings and numbers
 	}
-	return Write{key: it.key, action: types.TransactWriteItem{Put: &types.Put{
-		TableName: s.table, Item: row, ConditionExpression: &condition, ExpressionAttributeValues: operands,
+	return Write{key: it.key, action: types.TransactWriteItem{Put: &types.Put{TableName: s.table, Item: row}}}
+}
+
+func (s *Store) remove(k key) Write {
+	return Write{key: k, action: types.TransactWriteItem{Delete: &types.Delete{TableName: s.table, Key: k.attributes()}}}
+}
+
+// unchanged makes a transaction depend on the version of an item that it does not write.
+func (s *Store) unchanged(k key, version int) Write {
+	return Write{key: k, action: types.TransactWriteItem{ConditionCheck: &types.ConditionCheck{
+		TableName: s.table, Key: k.attributes(),
+		ConditionExpression: new("version = :version"), ExpressionAttributeValues: attributes{":version": number(version)},
 	}}}
 }
 

@@ -62,12 +62,15 @@ type view struct {
 	// Signed of Signers have signed.
 	Signed, Signers int
 	Attached        []attachedFile
+	// Late is nil unless the signer did something that no longer counted.
+	Late *lang.Text
 }
 
 // formView is the view of a signer who has yet to sign.
 type formView struct {
 	view
 	Consent    lang.Text
+	Entries    entriesView
 	Sheets     []sheet
 	FieldTypes []document.FieldRules
 	// ToFill counts the fields that need the signer, which dates and optional ones do not.
@@ -102,12 +105,16 @@ func (p signingPages) show(w http.ResponseWriter, r *http.Request, v *signing.Vi
 		return err
 	}
 	if shown.State != open {
+		shown.Late = lateNotice(r.URL.Query(), shown)
 		p.render(w, r, page.Page{Name: "done", Data: shown})
 		return nil
 	}
 	form := formView{
 		view: shown, Consent: signing.Consent, FieldTypes: document.FieldTypes(), MaxName: document.MaxName, MaxText: document.MaxText,
 		PictureVersion: preview.Version(v.Document), PictureWidths: preview.Widths, CommentKinds: commentKinds, CutNotice: cutNotice,
+	}
+	if form.Entries, err = p.entriesOf(r.Context(), v); err != nil {
+		return err
 	}
 	fields, err := v.Document.RuledFieldsOf(v.Signer.ID)
 	if err != nil {

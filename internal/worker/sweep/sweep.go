@@ -108,6 +108,8 @@ func (s sweeper) handle(ctx context.Context, due store.Due, now time.Time) error
 	case store.OutboxKind:
 		telemetry.About(ctx, due.ID)
 		return s.Store.Republish(ctx, due)
+	case store.EntriesKind:
+		return s.Store.DiscardEntries(ctx, due.ID)
 	case store.DeliveryKind:
 		return s.Queues.Nudge(ctx, topology.Webhook, due.ID, due.At.Sub(s.Now()))
 	case store.MailKind:

@@ -1,0 +1,24 @@
+package sign
+
+import (
+	"net/url"
+
+	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
+)
+
+// lateNotice says what counted, if the form reports that the signer did something after it: "decline", or "entries" for all else.
+// The report only chooses among sentences about the stored outcome.
+func lateNotice(query url.Values, shown view) *lang.Text {
+	switch late := query.Get("late"); {
+	case late == "" || shown.Signer == nil:
+		return nil
+	case shown.Signer.Status == document.HasDeclined:
+		return new(lang.T("sign.late_after_declining").With(shown.Sender))
+	case shown.Signer.Status != document.HasSigned:
+		return new(lang.T("sign.late_after_end"))
+	case late == "decline":
+		return new(lang.T("sign.late_decline").With(shown.Sender))
+	}
+	return new(lang.T("sign.late_changes").With(shown.Sender))
+}
