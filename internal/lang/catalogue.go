@@ -43,7 +43,7 @@ func (m message) formatFor(l Language, args []any) string {
 	}
 	for _, arg := range args {
 		if n, ok := arg.(number); ok {
-			count, err := strconv.Atoi(string(n))
+			count, err := strconv.Atoi(n.digits)
 			if format, ok := m.forms[formOf(l, count)]; ok && err == nil {
 				return format
 			}

@@ -103,23 +103,30 @@ func (t Text) argumentsIn(l Language) []any {
 		case '"':
 			_ = json.Unmarshal(arg, &args[i])
 		default:
-			args[i] = number(arg)
+			args[i] = number{string(arg), l}
 		}
 	}
 	return args
 }
 
 // number is a number as JSON writes it, which does not tell whole numbers, characters and floats apart. The verb does.
-type number string
+type number struct {
+	digits   string
+	language Language
+}
 
 func (n number) Format(f fmt.State, verb rune) {
-	var value any = string(n)
-	if whole, err := strconv.ParseInt(string(n), 10, 64); err == nil && !strings.ContainsRune("efgs", verb) {
+	var value any = n.digits
+	format := fmt.FormatString(f, verb)
+	switch whole, err := strconv.ParseInt(n.digits, 10, 64); {
+	case verb == 'U':
+		format, value = "%s", Character(string(rune(whole))).In(n.language)
+	case err == nil && !strings.ContainsRune("efgs", verb):
 		value = whole
-	} else if verb != 's' {
-		value, _ = strconv.ParseFloat(string(n), 64)
+	case verb != 's':
+		value, _ = strconv.ParseFloat(n.digits, 64)
 	}
-	_, _ = fmt.Fprintf(f, fmt.FormatString(f, verb), value) // f is a buffer
+	_, _ = fmt.Fprintf(f, format, value) // f is a buffer
 }
 
 // MarshalJSON writes the stored form.

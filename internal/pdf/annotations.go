@@ -100,7 +100,7 @@ func needsAppearance(f *object.File, annotation object.Dict) bool {
 
 func undrawable(err error, page int) error {
 	if missing, ok := errors.AsType[*text.MissingGlyphError](err); ok {
-		return &UnusableError{Cause: AnnotationFontMissing, Page: page, Subject: fmt.Sprintf("%#U", missing.Rune)}
+		return &UnusableError{Cause: AnnotationFontMissing, Page: page, Subject: missing.Letter}
 	}
 	return fmt.Errorf("drawing an annotation on page %d: %w", page, err)
 }

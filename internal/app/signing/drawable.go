@@ -45,7 +45,7 @@ func (s *Service) checkText(fieldType document.FieldType, typed string) error {
 	}
 	err = s.fonts.Check(typed)
 	if missing, ok := errors.AsType[*text.MissingGlyphError](err); ok {
-		return problem.Invalid(noFont(rules).With(missing.Rune), "text")
+		return problem.Invalid(noFont(rules).With(lang.Character(missing.Letter)), "text")
 	}
 	if errors.Is(err, text.ErrTooManyMarks) {
 		return problem.Invalid(lang.T("signing.letter_carries_too_many"), "text")
@@ -56,9 +56,9 @@ func (s *Service) checkText(fieldType document.FieldType, typed string) error {
 // noFont suggests drawing only where the field takes a drawing.
 func noFont(rules document.FieldRules) lang.Text {
 	if rules.Input != document.HandwritingInput {
-		return lang.T("signing.there_no_font_for")
+		return lang.T("signing.no_font")
 	}
-	return lang.T("signing.there_no_font_for_character")
+	return lang.T("signing.no_font_or_draw")
 }
 
 // checkFit refuses text that would be too small to read in one of the fields that it fills.

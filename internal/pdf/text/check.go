@@ -16,7 +16,18 @@ const maxGrapheme = 24
 var ErrTooManyMarks = errors.New("a letter has too many combining marks")
 
 // MissingGlyphError reports a character that no font can draw.
-type MissingGlyphError struct{ Rune rune }
+type MissingGlyphError struct {
+	Rune rune
+	// Letter is what a person would point to: Rune with all that is joined to it, such as a thumb and its skin tone.
+	Letter string
+}
+
+func missingGlyph(r rune, letter []rune) *MissingGlyphError {
+	if unicode.Is(unicode.Cf, r) && !unicode.IsSymbol(letter[0]) { // it does not show in the letter, which is not at fault
+		letter = []rune{r}
+	}
+	return &MissingGlyphError{Rune: r, Letter: string(letter)}
+}
 
 func (e *MissingGlyphError) Error() string {
 	return fmt.Sprintf("no font has the character %#U", e.Rune)
@@ -24,7 +35,7 @@ func (e *MissingGlyphError) Error() string {
 
 // Check returns nil if s can be drawn in every face. Otherwise it returns a
 // [*MissingGlyphError] for the first character with no font, or
-// [ErrTooManyMarks]. Both messages can be shown to the person who typed s.
+// [ErrTooManyMarks].
 func (f *Fonts) Check(s string) error {
 	var seg segmenter.Segmenter
 	seg.Init([]rune(clean(s)))
@@ -58,7 +69,7 @@ func (f *Fonts) checkLetter(letter []rune) error {
 	}
 	for i, r := range letter {
 		if r != '\n' && f.find(letter[i:i+1], scriptOf(letter), Regular) == nil {
-			return &MissingGlyphError{Rune: r}
+			return missingGlyph(r, letter)
 		}
 	}
 	return nil

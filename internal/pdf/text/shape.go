@@ -110,7 +110,7 @@ func (f *Fonts) split(seg *segmenter.Segmenter, script language.Script, levels [
 				file = f.find(letter.Text[i:i+1], script, face)
 			}
 			if file == nil {
-				return nil, &MissingGlyphError{Rune: r}
+				return nil, missingGlyph(r, letter.Text)
 			}
 			at := letter.Offset + i
 			runs = extend(runs, run{at, at + 1, file, script, levels[letter.Offset]})

@@ -34,7 +34,7 @@ func explain(e *pdf.UnusableError) lang.Text {
 	case pdf.FontNotEmbedded:
 		return lang.T("pdf.font_not_embedded").With(e.Subject)
 	case pdf.AnnotationFontMissing:
-		return lang.T("pdf.annotation_character_without_font").With(e.Page, e.Subject)
+		return lang.T("pdf.annotation_character_without_font").With(e.Page, lang.Character(e.Subject))
 	case pdf.HeavyPage:
 		return lang.T("pdf.page_too_heavy").With(e.Page)
 	case pdf.Altered:
