@@ -137,7 +137,10 @@ func TestSigningPageKeepsEntriesThroughATurnAReloadAFailureAndARefusal(t *testin
 	b.Click(textSpot)
 	b.Type("#text", "Leipzig ")
 	b.Eval(`document.execCommand("insertText", false, "\ue000")`, nil)
+	b.Offline(true) // so that the character is refused only on signing
 	b.Click("#apply-text")
+	b.WaitText("2 of 2 filled in")
+	b.Offline(false)
 	b.Reload()
 	b.WaitText("2 of 2 filled in")
 

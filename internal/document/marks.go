@@ -34,18 +34,14 @@ func (d *Document) CleanMarks(signerID string, entered []Mark, drawable func([]F
 	var marks []Mark
 	var places []int // of the marks in entered
 	for i, mark := range entered {
-		at := slices.IndexFunc(fields, func(f RuledField) bool { return f.ID == mark.FieldID })
-		if at < 0 {
-			return nil, problem.Invalid(lang.T("document.not_one_your_fields"), "fields", i, "id")
-		}
 		if slices.ContainsFunc(entered[:i], func(m Mark) bool { return m.FieldID == mark.FieldID }) {
 			return nil, problem.Invalid(lang.T("document.field_given_twice"), "fields", i, "id")
 		}
-		mark, err := mark.clean(fields[at].Rules)
+		field, mark, err := mark.cleanAmong(fields)
 		if err != nil {
 			return nil, problem.Within(err, "fields", i)
 		}
-		if fields[at].Rules.FilledBySigner() && !mark.empty() {
+		if field.Rules.FilledBySigner() && !mark.empty() {
 			marks, places = append(marks, mark), append(places, i)
 		}
 	}
@@ -81,6 +77,24 @@ func (d *Document) CleanMarks(signerID string, entered []Mark, drawable func([]F
 		}
 	}
 	return marks, nil
+}
+
+// CleanMark checks one mark by itself, and returns it trimmed, with its field.
+func (d *Document) CleanMark(signerID string, mark Mark) (RuledField, Mark, error) {
+	fields, err := d.RuledFieldsOf(signerID)
+	if err != nil {
+		return RuledField{}, mark, err
+	}
+	return mark.cleanAmong(fields)
+}
+
+func (m Mark) cleanAmong(fields []RuledField) (RuledField, Mark, error) {
+	at := slices.IndexFunc(fields, func(f RuledField) bool { return f.ID == m.FieldID })
+	if at < 0 {
+		return RuledField{}, m, problem.Invalid(lang.T("document.not_one_your_fields"), "id")
+	}
+	m, err := m.clean(fields[at].Rules)
+	return fields[at], m, err
 }
 
 func (m Mark) clean(rules FieldRules) (Mark, error) {

@@ -7,6 +7,9 @@ import { fit, refusalOf } from "./sign-fit.js";
 
 /** @import { Mark } from "./sign-entries.js" */
 
+const legiblePixels = 9;
+const shortName = 40;
+
 export class Field {
   /** Why the service refused what was in the field. */
   refusal = "";
@@ -42,6 +45,13 @@ export class Field {
     return !this.filled && !(this.optional && this.passed);
   }
 
+  /** Whether all of the name can be read in the box. */
+  get showsName() {
+    const name = this.box.querySelector(".name");
+    if (!name || !this.element.classList.contains("on-blank")) return false;
+    return name.scrollWidth <= name.clientWidth && parseFloat(getComputedStyle(name).fontSize) >= legiblePixels;
+  }
+
   /**
    * Whether a mark that was made for another field can be repeated in this one.
    * @param {Mark} mark
@@ -66,7 +76,7 @@ export class Field {
     } else if (mark?.text) {
       this.box.replaceChildren(this.#entry(mark.text));
     } else {
-      this.box.textContent = this.name;
+      this.box.replaceChildren(Object.assign(document.createElement("bdi"), { className: "name", textContent: this.name }));
     }
   }
 
@@ -78,6 +88,15 @@ export class Field {
     entry.style.setProperty("--face", `var(--face-${this.type.look})`);
     entry.append(...paragraphs.map((lines) => Object.assign(document.createElement("span"), { dir: "auto", textContent: lines.join("\n") })));
     return entry;
+  }
+
+  /**
+   * Writes the name as a dialog's title.
+   * @param {HTMLElement} title
+   */
+  entitle(title) {
+    title.textContent = this.name;
+    title.classList.toggle("long", this.name.length > shortName);
   }
 
   /** Scrolls the field to the middle of the screen. A long way is jumped, so that the pages between are not loaded. */

@@ -6,6 +6,7 @@ import { fields } from "./sign-fields.js";
 import { fitScript, refusalOf } from "./sign-fit.js";
 import { cropToInk } from "./sign-ink.js";
 import { Pad } from "./sign-pad.js";
+import { TypingCheck } from "./sign-typing.js";
 import { Upload } from "./sign-upload.js";
 
 /** @import { Mark, Sketch } from "./sign-entries.js" */
@@ -21,6 +22,7 @@ const upload = new Upload((problem) => {
 });
 const everywhere = one("#everywhere", HTMLInputElement);
 const error = one("#mark-error", HTMLElement);
+const check = new TypingCheck(() => (dialog.open && sketch.way === "type" ? { id: target.id, text: typedText() } : undefined), sayObjection);
 
 /** @type {Sketch} */
 let sketch = { way: "draw", strokes: [], text: "", picture: "" };
@@ -40,7 +42,7 @@ export function askForMark(field, { byKeyboard, hasSiblings }, then) {
   sketch = entries.sketches[field.kind] ??= { way: "draw", strokes: [], text: suggestion(field), picture: "" };
   if (byKeyboard && sketch.way === "draw" && sketch.strokes.length === 0) sketch.way = "type";
 
-  one("#mark-title", HTMLElement).textContent = field.name;
+  field.entitle(one("#mark-title", HTMLElement));
   for (const part of all("[data-kind]", dialog)) part.hidden = data(part, "kind") !== field.kind;
   one("#everywhere-choice", HTMLElement).hidden = !hasSiblings;
   everywhere.checked = false;
@@ -50,7 +52,8 @@ export function askForMark(field, { byKeyboard, hasSiblings }, then) {
   way.checked = true;
   show();
   dialog.showModal();
-  error.textContent = field.refusal || tooLong();
+  error.textContent = field.refusal || objection();
+  check.soon();
   (sketch.way === "type" ? typed : way).focus();
 }
 
@@ -72,16 +75,21 @@ function typedText() {
   return sketch.text.trim().replace(/\s+/g, " ");
 }
 
-/** Says why the typed text does not fit the fields that it would go into, if so. */
-function tooLong() {
+/** Says why the typed text cannot go into its fields, if so. */
+function objection() {
   if (sketch.way !== "type") return "";
-  return refusalOf(typedText(), everywhere.checked ? fields.filter(({ kind }) => kind === target.kind) : [target]);
+  return check.refusal || refusalOf(typedText(), everywhere.checked ? fields.filter(({ kind }) => kind === target.kind) : [target]);
+}
+
+function sayObjection() {
+  // A screen reader would repeat the message at each key if it were set again.
+  const refusal = objection();
+  if (error.textContent !== refusal) error.textContent = refusal;
 }
 
 function changed() {
-  // A screen reader would repeat the message at each key if it were set again.
-  const refusal = tooLong();
-  if (error.textContent !== refusal) error.textContent = refusal;
+  sayObjection();
+  check.soon();
   show();
   save();
 }
@@ -102,13 +110,15 @@ function submit() {
     error.textContent = data(pad.canvas, "tooLittle");
     return;
   }
-  if (tooLong()) {
+  if (objection()) {
     changed();
     typed.focus();
     return;
   }
-  dialog.close();
-  onMark(mark, everywhere.checked);
+  check.confirm(one("#apply-mark", HTMLElement), () => {
+    dialog.close();
+    onMark(mark, everywhere.checked);
+  });
 }
 
 one(".ways", HTMLElement).addEventListener("change", () => {

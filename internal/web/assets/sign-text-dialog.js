@@ -3,6 +3,7 @@
 import { data, formDialog, one } from "./sign-dom.js";
 import { entries, save } from "./sign-entries.js";
 import { refusalOf } from "./sign-fit.js";
+import { TypingCheck } from "./sign-typing.js";
 
 /** @import { Mark } from "./sign-entries.js" */
 /** @import { Field } from "./sign-fields.js" */
@@ -10,6 +11,10 @@ import { refusalOf } from "./sign-fit.js";
 const dialog = formDialog("#text-dialog", submit);
 const input = one("#text", HTMLTextAreaElement);
 const error = one("#text-error", HTMLElement);
+const check = new TypingCheck(
+  () => (dialog.open ? { id: field.id, text: input.value.trim() } : undefined),
+  () => say(objection()),
+);
 
 /** @type {Field} */
 let field;
@@ -23,16 +28,17 @@ let onMark;
 export function askForText(target, then) {
   field = target;
   onMark = then;
-  one("#text-title", HTMLElement).textContent = field.name;
+  field.entitle(one("#text-title", HTMLElement));
   input.required = !field.optional;
   input.value = entries.texts[field.id] ?? "";
   dialog.showModal();
-  say(field.refusal || tooLong());
+  say(field.refusal || objection());
+  check.soon();
   input.focus();
 }
 
-function tooLong() {
-  return refusalOf(input.value.trim(), [field]);
+function objection() {
+  return check.refusal || refusalOf(input.value.trim(), [field]);
 }
 
 /**
@@ -46,21 +52,24 @@ function say(message) {
 
 function submit() {
   const text = input.value.trim();
-  const refusal = !text && input.required ? data(input, "missing") : tooLong();
+  const refusal = !text && input.required ? data(input, "missing") : objection();
   if (refusal) {
     say(refusal);
     input.focus();
     return;
   }
-  dialog.close();
-  onMark(text ? { text } : undefined);
+  check.confirm(one("#apply-text", HTMLElement), () => {
+    dialog.close();
+    onMark(text ? { text } : undefined);
+  });
 }
 
 input.addEventListener("input", () => {
-  say(tooLong());
+  say(objection());
+  check.soon();
   entries.texts[field.id] = input.value;
   save();
 });
 document.fonts.addEventListener("loadingdone", () => {
-  if (dialog.open && !field.refusal) say(tooLong());
+  if (dialog.open && !field.refusal) say(objection());
 });
