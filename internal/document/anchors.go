@@ -154,13 +154,15 @@ func (d *Document) anchorField(hit Hit, layout *Layout) (Field, error) {
 		return Field{}, errAnchorTooLarge.With(hit.name(), hit.Width, hit.Height, maxPlaceholderWidth, maxPlaceholderHeight)
 	}
 	page := layout.Pages[hit.Page-1]
-	covered := hit.rounded().inside(page)
+	covered := hit.coveredOn(page)
 	return Field{
 		ID: uuid.NewString(), SignerID: d.Signers[signer-1].ID, Type: fieldType, Optional: hit.optional(),
 		Box:    covered.grown(d.Sending.Anchors.size(rules)).rounded().inside(page),
 		Anchor: &Placeholder{hit.oneLine(), covered},
 	}, nil
 }
+
+func (h Hit) coveredOn(page Size) Box { return h.rounded().inside(page) }
 
 // grown keeps the bottom left corner, and makes the box at least this large.
 func (b Box) grown(size Size) Box {

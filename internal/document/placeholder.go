@@ -25,6 +25,8 @@ type Hit struct {
 	OnRotatedPage bool `json:"on_rotated_page,omitempty"`
 	// Entangled means that it runs over several lines, so that no box covers it and nothing else.
 	Entangled bool `json:"entangled,omitempty"`
+	// Beside is the printed words that say what the field is for.
+	Beside string `json:"beside,omitempty"`
 }
 
 // filler is what typing and typesetting put between letters without meaning anything:

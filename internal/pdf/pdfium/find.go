@@ -80,6 +80,10 @@ func (f file) findAsDisplayed(number int, pattern *regexp.Regexp, limit int) ([]
 
 func (p *textPage) find(pattern *regexp.Regexp, limit int) ([]Match, error) {
 	found, err := p.search(pattern)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	words, err := p.words(found)
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +94,9 @@ func (p *textPage) find(pattern *regexp.Regexp, limit int) ([]Match, error) {
 			return nil, err
 		}
 		if match.Box.Width > 0 && match.Box.Height > 0 {
+			if match.Beside, err = words.beside(letters); err != nil {
+				return nil, err
+			}
 			matches = append(matches, match)
 		}
 		if len(matches) == limit {
@@ -102,6 +109,9 @@ func (p *textPage) find(pattern *regexp.Regexp, limit int) ([]Match, error) {
 // letters returns one letter for each character index.
 // The page's text leaves out characters that have no meaning; only then is each one asked for.
 func (p *textPage) letters() (reading, error) {
+	if p.read != nil {
+		return p.read, nil
+	}
 	units := utf16.Encode([]rune(p.text))
 	letters := make(reading, p.count)
 	for i := range letters {
@@ -115,6 +125,7 @@ func (p *textPage) letters() (reading, error) {
 		}
 		letters[i] = letter{rune(read.Unicode), i}
 	}
+	p.read = letters
 	return letters, nil
 }
 
@@ -156,12 +167,11 @@ func (p *textPage) measure(letters reading) (ink, area rect, wrapped bool, err e
 		if err != nil {
 			return ink, area, false, err
 		}
-		loose, err := p.engine.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: p.handle, Index: l.index})
+		cell, err := p.cell(l)
 		if err != nil {
 			return ink, area, false, err
 		}
-		cell := rect{float64(loose.Rect.Left), float64(loose.Rect.Bottom), float64(loose.Rect.Right), float64(loose.Rect.Top)}
-		wrapped = wrapped || i > 0 && (cell.top+cell.bottom)/2 < previous.bottom
+		wrapped = wrapped || i > 0 && cell.middle() < previous.bottom
 		previous, tallest = cell, max(tallest, tight.Top-tight.Bottom)
 		ink = ink.union(rect{tight.Left, tight.Bottom, tight.Right, tight.Top})
 		area = area.union(cell)
@@ -169,6 +179,15 @@ func (p *textPage) measure(letters reading) (ink, area rect, wrapped bool, err e
 	margin := min(marginShare*tallest, maxMargin)
 	area.bottom, area.top = ink.bottom-margin, ink.top+margin
 	return ink, area.union(ink), wrapped, nil
+}
+
+// cell returns the room of a letter, which is as high as its font.
+func (p *textPage) cell(l letter) (rect, error) {
+	loose, err := p.engine.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: p.handle, Index: l.index})
+	if err != nil {
+		return rect{}, err
+	}
+	return rect{float64(loose.Rect.Left), float64(loose.Rect.Bottom), float64(loose.Rect.Right), float64(loose.Rect.Top)}, nil
 }
 
 func inked(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) }
@@ -187,6 +206,10 @@ type rect struct{ left, bottom, right, top float64 }
 
 // nowhere adds nothing to a union.
 var nowhere = rect{math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)}
+
+func (r rect) height() float64 { return r.top - r.bottom }
+
+func (r rect) middle() float64 { return (r.top + r.bottom) / 2 }
 
 func (r rect) union(o rect) rect {
 	return rect{min(r.left, o.left), min(r.bottom, o.bottom), max(r.right, o.right), max(r.top, o.top)}

@@ -36,6 +36,8 @@ type textPage struct {
 	handle references.FPDF_TEXTPAGE
 	count  int
 	text   string
+	// read keeps what letters returned.
+	read reading
 }
 
 func (f file) loadText(number int) (*textPage, error) {
@@ -104,15 +106,20 @@ func (f file) textWithout(number int, source string) (string, error) {
 	for _, l := range slices.Concat(found...) {
 		letters[l.index].character = 0
 	}
+	return plainLines.Replace(letters.text()), p.close()
+}
+
+// text joins the halves of characters past U+FFFF, and leaves out letters that are 0.
+func (r reading) text() string {
 	var units []uint16
-	for _, l := range letters {
+	for _, l := range r {
 		if utf16.IsSurrogate(l.character) {
 			units = append(units, uint16(l.character))
 		} else if l.character != 0 {
 			units = utf16.AppendRune(units, l.character)
 		}
 	}
-	return plainLines.Replace(string(utf16.Decode(units))), p.close()
+	return string(utf16.Decode(units))
 }
 
 func (f file) pageCount() (int, error) {

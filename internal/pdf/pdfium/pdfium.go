@@ -53,6 +53,7 @@ type Match struct {
 	Rotated bool
 	// Entangled means that the text runs over several lines, and that Box holds other text too.
 	Entangled bool
+	Beside    Beside
 }
 
 // Find returns the matches, page by page.

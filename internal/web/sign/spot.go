@@ -15,6 +15,8 @@ type spot struct {
 	document.RuledField
 	// Room holds the seal's numbers for text in the field, in the order in which sign-fields.js reads them.
 	Room string
+	// Beside is the printed words next to an anchored field, which has no label.
+	Beside string
 }
 
 func spotOf(field document.RuledField, page document.Size) (spot, error) {
@@ -23,7 +25,7 @@ func spotOf(field document.RuledField, page document.Size) (spot, error) {
 		return spot{}, err
 	}
 	room := set.Room(fit.Page(page))
-	return spot{field, fmt.Sprint(room.Smallest, room.Largest, room.LargestLine, room.Spare.Width, room.Spare.Height)}, nil
+	return spot{RuledField: field, Room: fmt.Sprint(room.Smallest, room.Largest, room.LargestLine, room.Spare.Width, room.Spare.Height)}, nil
 }
 
 // TooLong returns what the link answers to text that does not fit, by kind of field, for the page to say it sooner.

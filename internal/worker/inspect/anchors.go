@@ -58,7 +58,10 @@ func searchAnchors(ctx context.Context, d *document.Document, file []byte, prefi
 func hits(matches []pdfium.Match) (found []document.Hit) {
 	for _, m := range matches {
 		placeholder := document.Placeholder{Text: m.Text, Box: document.Box(m.Box)}
-		found = append(found, document.Hit{Placeholder: placeholder, OnRotatedPage: m.Rotated, Entangled: m.Entangled})
+		found = append(found, document.Hit{
+			Placeholder: placeholder, OnRotatedPage: m.Rotated, Entangled: m.Entangled,
+			Beside: placeholder.WordsAmong(document.Surroundings(m.Beside)),
+		})
 	}
 	return found
 }
