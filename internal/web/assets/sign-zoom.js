@@ -5,6 +5,8 @@ import { loadNear, sheets } from "./sign-pages.js";
 
 const viewer = one("#viewer", HTMLElement);
 const pile = one("#sheets", HTMLElement);
+const tools = one(".viewer-tools", HTMLElement);
+const bar = one(".guide", HTMLElement);
 const zoomIn = one("#zoom-in", HTMLElement);
 const zoomOut = one("#zoom-out", HTMLElement);
 const pageNumber = one("#page-number", HTMLInputElement);
@@ -12,12 +14,29 @@ const pageNumber = one("#page-number", HTMLInputElement);
 const levels = [1, 1.5, 2, 3];
 let level = 0;
 
-/** Returns the index of the page in the upper part of the screen. */
+/** @param {Element} element */
+function heightOnScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return Math.round(Math.min(bottom, bar.getBoundingClientRect().top) - Math.max(top, tools.getBoundingClientRect().bottom, 0));
+}
+
+/** Returns the index of the page that the signer is at: that of their field, the last at the very end, or the one that shows most. */
 function pageInView() {
+  const field = document.querySelector(".spot.current");
+  if (field && heightOnScreen(field) > 0) return sheets.findIndex((sheet) => sheet.contains(field));
+  if (scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 2) return sheets.length - 1;
+  let most = firstOnScreen();
+  for (let i = most + 1; i < sheets.length && heightOnScreen(sheets[i]) > 0; i++) {
+    if (heightOnScreen(sheets[i]) > heightOnScreen(sheets[most]) + 1) most = i;
+  }
+  return most;
+}
+
+function firstOnScreen() {
   let [first, last] = [0, sheets.length - 1];
   while (first < last) {
     const middle = Math.floor((first + last) / 2);
-    if (sheets[middle].getBoundingClientRect().bottom < innerHeight / 3) first = middle + 1;
+    if (sheets[middle].getBoundingClientRect().bottom < 0) first = middle + 1;
     else last = middle;
   }
   return first;
@@ -62,5 +81,5 @@ export function offerTools() {
   zoomOut.addEventListener("click", () => zoom(-1));
   pageNumber.addEventListener("focus", () => pageNumber.select());
   pageNumber.addEventListener("change", goToPage);
-  addEventListener("scroll", showPageNumber, { passive: true });
+  for (const move of ["scroll", "resize", "focusin"]) addEventListener(move, showPageNumber, { passive: true });
 }

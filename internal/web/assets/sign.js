@@ -1,5 +1,6 @@
 // The signing page: leads from field to field, and then to the finish.
 
+import { isUnderBar, showCaption } from "./sign-caption.js";
 import { askForConsent, askForReason } from "./sign-decide.js";
 import { data, one } from "./sign-dom.js";
 import { clear, latestOf, place, withdraw } from "./sign-entries.js";
@@ -16,6 +17,7 @@ import { offerTools } from "./sign-zoom.js";
 
 const next = one("#next", HTMLElement);
 const prompts = one("#prompts", HTMLTemplateElement).content;
+const pauseMilliseconds = 600;
 
 /**
  * The field that the signer was last at.
@@ -40,12 +42,31 @@ function step() {
   return open.optional ? data(next, "skip") : one(`[data-kind="${open.kind}"]`, HTMLElement, prompts).textContent;
 }
 
-/** A checkbox has no room for its name, nor has a field that lies on print, and no field has for the word "optional". */
-function showCaption() {
-  const needsWords = current?.optional || !current?.element.classList.contains("on-blank");
-  one("#caption", HTMLElement).hidden = !(current?.type.look === "square" || (current?.open && needsWords));
-  one("#caption-name", HTMLElement).textContent = current?.name ?? "";
-  one("#caption-optional", HTMLElement).hidden = !current?.optional;
+/**
+ * Whether the next press fills or skips a field, with no dialog between.
+ * @param {Field} field
+ */
+function actsAtOnce(field) {
+  return field.optional || field.type.input === "tick" || repeatable(field) !== undefined;
+}
+
+/**
+ * Returns the last mark of a field's kind, if the field is empty and can take it.
+ * @param {Field} field
+ */
+function repeatable(field) {
+  const latest = field.type.input === "handwriting" ? latestOf(field.kind) : undefined;
+  return latest && !field.filled && !field.refusal && field.takes(latest) ? latest : undefined;
+}
+
+/** Keeps the button from acting on a field that has only just come. guard.js knows a double tap, but not a slow one, a third, or Enter twice. */
+function pause() {
+  next.setAttribute("aria-disabled", "true");
+  setTimeout(() => next.removeAttribute("aria-disabled"), pauseMilliseconds);
+}
+
+function paused() {
+  return next.hasAttribute("aria-disabled");
 }
 
 function refresh() {
@@ -57,7 +78,7 @@ function refresh() {
   one("#progress", HTMLProgressElement).value = filled;
   document.querySelector("#filled")?.replaceChildren(String(filled));
   next.textContent = step();
-  showCaption();
+  showCaption(current);
 }
 
 /** @param {Field} field */
@@ -109,6 +130,7 @@ const inputs = {
 function edit(field, byKeyboard) {
   current = field;
   refresh();
+  if (isUnderBar(field)) field.reveal();
   if (field.type.input !== "none") inputs[field.type.input](field, byKeyboard);
 }
 
@@ -118,8 +140,8 @@ function edit(field, byKeyboard) {
  * @param {boolean} byKeyboard
  */
 function enterHandwriting(field, byKeyboard) {
-  const latest = latestOf(field.kind);
-  if (latest && !field.filled && !field.refusal && field.takes(latest)) return fill(latest, [field]);
+  const latest = repeatable(field);
+  if (latest) return fill(latest, [field]);
   const siblings = fields.filter((other) => other.kind === field.kind);
   askForMark(field, { byKeyboard, hasSiblings: siblings.length > 1 }, (mark, everywhere) => fill(mark, everywhere ? siblings : [field]));
 }
@@ -142,6 +164,7 @@ function fromKeyboard(click) {
 
 /** @param {MouseEvent} click */
 function advance(click) {
+  if (paused()) return;
   if (current) current.passed = true;
   refresh();
   const open = nextOpen();
@@ -152,17 +175,22 @@ function advance(click) {
   const arrived = open === current;
   goTo(open);
   if (arrived) edit(open, fromKeyboard(click));
+  else if (actsAtOnce(open)) pause();
 }
 
 showPages();
 offerTools();
 showToday();
 refresh();
-pageEvents.addEventListener("change", showCaption);
+pageEvents.addEventListener("change", () => showCaption(current));
+addEventListener("resize", () => following && current?.reveal());
 pageEvents.addEventListener("shift", () => following && current?.reveal());
 for (const move of ["wheel", "pointerdown", "keydown"]) addEventListener(move, () => (following = false), { passive: true });
 next.addEventListener("click", advance);
-for (const field of fields) field.element.addEventListener("click", (click) => edit(field, fromKeyboard(click)));
+for (const field of fields) {
+  // The bar gives its field the focus, so a second Enter lands here.
+  field.element.addEventListener("click", (click) => (fromKeyboard(click) && paused() && field === current) || edit(field, fromKeyboard(click)));
+}
 one("#decline", HTMLElement).addEventListener("click", askForReason);
 onReturn(() => {
   showToday();
