@@ -62,7 +62,8 @@ var kinds = [...]row{
 	Counter: {name: "counter", current: 1},
 
 	// 2: the failure of a search for placeholders is a message id with arguments. Adds that the file has no attachments.
-	Layout: {name: "layout", current: 2},
+	// 3: adds the words beside a placeholder.
+	Layout: {name: "layout", current: 3},
 	Marks:  {name: "marks", current: 1},
 	// 2: adds a detail.
 	ConversionFailure: {name: "conversion failure", current: 2},

@@ -114,7 +114,20 @@ func (w *pageWords) measured(found word) (_ word, err error) {
 		}
 		found.left, found.right = min(found.left, cell.left), max(found.right, cell.right)
 	}
-	return found, nil
+	return w.punctuated(found)
+}
+
+// punctuated puts signs at the end of a right-to-left word that stand to its left. In a mostly Latin line, PDFium gives them first.
+func (w *pageWords) punctuated(found word) (word, error) {
+	start := slices.IndexFunc(found.letters, func(l letter) bool { return !unicode.IsPunct(l.character) })
+	if start <= 0 || !found.runsLeftward() {
+		return found, nil
+	}
+	sign, err := w.place(found.letters[0])
+	if sign.left == found.left {
+		found.letters = slices.Concat(found.letters[start:], found.letters[:start])
+	}
+	return found, err
 }
 
 // between returns the words of the lines that start between two heights.

@@ -27,4 +27,4 @@ export function isUnderBar(field) {
   return field.element.getBoundingClientRect().bottom > bar.getBoundingClientRect().top;
 }
 
-addEventListener("resize", measureBar);
+new ResizeObserver(measureBar).observe(bar);

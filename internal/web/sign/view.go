@@ -157,6 +157,7 @@ func sheetsOf(layout *document.Layout, fields []document.RuledField) (sheets []s
 		if err != nil {
 			return nil, 0, err
 		}
+		placed.Beside = layout.WordsBeside(field.Field)
 		on.Fields = append(on.Fields, placed)
 		if field.NeedsEntry() {
 			toFill++
