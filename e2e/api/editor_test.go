@@ -80,7 +80,10 @@ func TestDashboardSendsAtOnceOrNotAtAll(t *testing.T) {
 	doc.Upload(pdftest.Simple(1)).Prepared().Has("status", "draft", "send_requested", false)
 
 	s.Do(http.MethodPost, doc.Path+"/send", rig.J{"revision": "unseen"}).Refused(http.StatusConflict, "conflict")
-	s.send(doc).Expect(http.StatusOK)
+	seen := rig.J{"revision": s.read(doc)["revision"]}
+	for range 2 {
+		s.Do(http.MethodPost, doc.Path+"/send", seen).Expect(http.StatusOK)
+	}
 	doc.Read().Has("status", "pending")
 	s.send(doc).Refused(http.StatusConflict, "conflict")
 	s.save(doc, s.read(doc)).Refused(http.StatusConflict, "conflict")
@@ -111,9 +114,6 @@ func TestArrangingKeepsWhatTheEditorDoesNotShowAndRefusesAStaleTab(t *testing.T)
 	s.send(doc).Refused(http.StatusUnprocessableEntity, "validation_error")
 
 	current := s.read(doc)
-	s.save(doc, rig.With(current, rig.J{"signers": []rig.J{rig.With(added, rig.J{"email": "buyer"}), rig.With(kept, rig.J{"email": ""})}})).
-		Refused(http.StatusUnprocessableEntity, "validation_error").
-		Has("errors.0.loc", []any{"signers", 0, "email"}, "errors.1.loc", []any{"signers", 1, "email"})
 	for _, wrong := range []rig.J{
 		{"signers": []rig.J{kept, kept}},
 		{"signers": []rig.J{kept, rig.With(added, rig.J{"id": "1"})}},
@@ -131,6 +131,35 @@ func TestArrangingKeepsWhatTheEditorDoesNotShowAndRefusesAStaleTab(t *testing.T)
 	if got := events[slices.Index(events, "document.prepared")+1:]; !slices.Equal(got, want) {
 		t.Errorf("the trail ends with %v, want %v", got, want)
 	}
+}
+
+func TestAnUnfinishedDraftIsSavedAndTheAPIRefusesToSendIt(t *testing.T) {
+	t.Parallel()
+	stack := rig.Shared(t)
+	s := newEditorSession(t, stack, stack.NewAccount())
+	doc := readyEditorDraft(s.Live)
+	draft := s.read(doc)
+	signer := editorMember(draft, "signers")
+	draft["signers"] = []rig.J{rig.With(signer, rig.J{"email": "tom@"})}
+	revision := s.save(doc, draft).Expect(http.StatusOK).Has("mistakes.0.loc", []any{"signers", 0, "email"}).Text("revision")
+
+	trail := doc.Events()
+	form := rig.J{"expiry_days": "400", "reminder_days": "x", "subject": "Lease", "message": "", "cc": []string{"Ann <ann@example.com>", "bob@"}}
+	s.save(doc, rig.With(draft, rig.J{"revision": revision, "form": form})).Expect(http.StatusOK)
+	if got := doc.Events(); !slices.Equal(got, trail) {
+		t.Errorf("typing in the form made the trail %v of %v", got, trail)
+	}
+	s.Do(http.MethodGet, doc.Path+"/draft", nil).Has("signers.0.email", "tom@", "form.expiry_days", "400", "form.cc.1", "bob@")
+	doc.Read().Has("signers.0.email", "", "subject", "Lease", "cc", []string{"ann@example.com"})
+	s.Live.Post(doc.Path+"/send", rig.J{}).Refused(http.StatusUnprocessableEntity, "validation_error").Has(
+		"errors.0.loc", []any{"body", "signers", 0, "email"}, "errors.1.loc", []any{"body", "expiry_days"},
+		"errors.2.loc", []any{"body", "reminder_days"}, "errors.3.loc", []any{"body", "cc", 1})
+
+	stale := s.read(doc)
+	s.Live.Do(http.MethodPatch, doc.Path+"/signers/"+signer["id"].(string), rig.J{"email": "tom@example.com"}).Expect(http.StatusOK)
+	s.save(doc, stale).Refused(http.StatusConflict, "conflict")
+	s.Live.Post(doc.Path+"/send", rig.J{"expiry_days": 5, "reminder_days": 0, "cc": []string{}}).Expect(http.StatusOK)
+	doc.Read().Has("status", "pending", "signers.0.email", "tom@example.com", "subject", "Lease")
 }
 
 func TestEditorCallsAreTheOwnersAlone(t *testing.T) {

@@ -1,9 +1,11 @@
 package document
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,13 +16,15 @@ import (
 	"github.com/paraph/paraph/internal/problem"
 )
 
-// Arrangement is all of a draft's signers, in signing order, and all of its fields.
+// Arrangement is all of a draft's signers, in signing order, all of its fields, and how it is to be sent.
 // The editor chooses the ids of new ones, so that saving twice is the same as saving once.
 type Arrangement struct {
 	// Revision is that of the draft which the editor started from.
 	Revision string           `json:"revision"`
 	Signers  []ArrangedSigner `json:"signers"`
 	Fields   []ArrangedField  `json:"fields"`
+	// Form stays as it is if left out.
+	Form *SendForm `json:"form,omitempty"`
 }
 
 // ArrangedSigner is what the editor can set of a signer.
@@ -46,11 +50,11 @@ var (
 	textOwnID = lang.T("document.own_id")
 )
 
-// Arrangement returns the signers and fields as they are. Its revision changes when they do, and at no other time.
+// Arrangement returns the signers, fields and form as they are. Its revision changes when they do, and at no other time.
 func (d *Document) Arrangement() Arrangement {
-	a := Arrangement{Signers: []ArrangedSigner{}, Fields: []ArrangedField{}}
+	a := Arrangement{Signers: []ArrangedSigner{}, Fields: []ArrangedField{}, Form: d.sendForm()}
 	for _, s := range d.Signers {
-		a.Signers = append(a.Signers, ArrangedSigner{s.ID, s.Email, s.Name, s.SignerOptions})
+		a.Signers = append(a.Signers, ArrangedSigner{s.ID, cmp.Or(s.Email, d.Typed.Addresses[s.ID]), s.Name, s.SignerOptions})
 	}
 	for _, f := range d.Fields {
 		a.Fields = append(a.Fields, ArrangedField{f.ID, f.SignerID, f.Type, f.Label, f.Optional, f.Box})
@@ -60,7 +64,7 @@ func (d *Document) Arrangement() Arrangement {
 	return a
 }
 
-// CheckRevision refuses someone who has not seen the signers and fields as they are now.
+// CheckRevision refuses someone who has not seen the arrangement as it is now.
 func (d *Document) CheckRevision(seen string) error {
 	if seen != d.Arrangement().Revision {
 		return errStale
@@ -68,21 +72,30 @@ func (d *Document) CheckRevision(seen string) error {
 	return nil
 }
 
+// SentAs reports whether the owner has sent this very revision by hand.
+func (d *Document) SentAs(revision string) bool {
+	return d.SendRequested() && revision != "" && d.Sending.Revision == revision
+}
+
 // Editable reports whether signers and fields can still be changed.
 func (d *Document) Editable() bool { return d.editable() == nil }
 
-// Arrange replaces a draft's signers and fields. A signer whose id stays keeps all that an arrangement leaves out.
+// Arrange replaces a draft's signers, fields and form. A signer whose id stays keeps all that an arrangement leaves out.
+// Addresses and the form are taken however unfinished, and are checked on sending.
 // An arrangement made from an older revision is refused, unless it changes nothing.
 func (d *Document) Arrange(wanted Arrangement, layout *Layout) ([]Event, error) {
 	if err := d.editable(); err != nil {
 		return nil, err
 	}
-	before := d.Arrangement()
+	before, signersBefore := d.Arrangement(), d.Signers
 	if err := d.replaceSigners(wanted.Signers); err != nil {
 		return nil, err
 	}
 	if err := d.replaceFields(wanted.Fields, layout); err != nil {
 		return nil, err
+	}
+	if wanted.Form != nil && !reflect.DeepEqual(wanted.Form, before.Form) {
+		d.keepForm(*wanted.Form)
 	}
 	after := d.Arrangement()
 	if after.Revision == before.Revision {
@@ -91,10 +104,13 @@ func (d *Document) Arrange(wanted Arrangement, layout *Layout) ([]Event, error) 
 	if wanted.Revision != before.Revision {
 		return nil, errStale
 	}
-	events := signerChanges(before.Signers, after.Signers)
+	events := signerChanges(signersBefore, d.Signers)
 	if !slices.Equal(before.Fields, after.Fields) {
 		// An entry for each of 500 fields would not fit one commit.
 		events = append(events, happened(FieldsArranged, "", "count", itoa(len(after.Fields)))...)
+	}
+	if len(events) == 0 {
+		events = happened(DraftTyped, "")
 	}
 	return events, d.checkRoom()
 }
@@ -105,20 +121,21 @@ func (d *Document) replaceSigners(wanted []ArrangedSigner) error {
 		return problem.Within(errTooManySigners, "signers")
 	}
 	var signers []Signer
-	var faults []problem.Fault
-	taken := idSet{}
+	var errs []error
+	taken, unfinished := idSet{}, map[string]string{}
 	for i, w := range wanted {
 		signer, err := d.arrangedSigner(w, taken)
-		if err != nil {
-			faults = append(faults, problem.From(problem.Within(err, "signers", i)).Faults...)
+		errs = append(errs, problem.Within(err, "signers", i))
+		if typed := strings.TrimSpace(w.Email); signer.Email == "" && typed != "" {
+			unfinished[w.ID] = typed
 		}
 		signers = append(signers, signer)
 	}
-	if len(faults) > 0 {
-		return &problem.Error{Code: problem.ValidationError, Faults: faults}
+	if err := allFaults(errs...); err != nil {
+		return err
 	}
 	before := d.Signers
-	d.Signers = signers
+	d.Signers, d.Typed.Addresses = signers, unfinished
 	return checkNoFall(before, signers, func(i int) []any { return []any{"signers", i, "group"} })
 }
 
@@ -131,9 +148,7 @@ func (d *Document) arrangedSigner(wanted ArrangedSigner, taken idSet) (Signer, e
 	if err != nil {
 		return signer, err
 	}
-	if signer.Email, err = address.Clean(wanted.Email); err != nil {
-		return signer, problem.Within(err, "email")
-	}
+	signer.Email, _ = address.Clean(wanted.Email) // it stays empty until it is an address
 	if signer.SignerOptions, err = wanted.clean(); err != nil {
 		return signer, err
 	}
@@ -175,7 +190,11 @@ func (taken idSet) claim(id string) error {
 	return nil
 }
 
-func signerChanges(before, after []ArrangedSigner) []Event {
+func (s *Signer) arrangedLike(other Signer) bool {
+	return s.ID == other.ID && s.Email == other.Email && s.Name == other.Name && s.SignerOptions == other.SignerOptions
+}
+
+func signerChanges(before, after []Signer) []Event {
 	var events []Event
 	var order, unmoved []string
 	for _, s := range after {
@@ -193,7 +212,7 @@ func signerChanges(before, after []ArrangedSigner) []Event {
 		if !slices.Contains(unmoved, s.ID) {
 			unmoved = append(unmoved, s.ID)
 			events = append(events, happened(SignerAdded, s.ID, details...)...)
-		} else if !slices.Contains(before, s) {
+		} else if !slices.ContainsFunc(before, s.arrangedLike) {
 			events = append(events, happened(SignerChanged, s.ID, details...)...)
 		}
 	}

@@ -2,6 +2,7 @@ package document
 
 import (
 	"maps"
+	"net/mail"
 	"slices"
 	"strings"
 	"time"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/paraph/paraph/internal/account/address"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 )
@@ -38,6 +38,7 @@ type Details struct {
 type Copy struct {
 	ID    string `json:"id"`
 	Email string `json:"email"`
+	Name  string `json:"name,omitempty"`
 }
 
 // CopyGeneration is the generation of a copy's link, which is never replaced.
@@ -53,12 +54,12 @@ type DetailsSpec struct {
 // SetDetails has no event of its own, so it belongs in the commit that creates a document, or in the one that sends it.
 func (d *Document) SetDetails(spec DetailsSpec) (err error) {
 	if spec.Subject != nil {
-		if d.Subject, err = cleanText(strings.Join(strings.Fields(*spec.Subject), " "), MaxName, "subject"); err != nil {
+		if d.Subject, err = cleanSubject(*spec.Subject); err != nil {
 			return err
 		}
 	}
 	if spec.Message != nil {
-		if d.Message, err = cleanText(lineEnds.Replace(*spec.Message), MaxMessage, "message"); err != nil {
+		if d.Message, err = cleanMessage(*spec.Message); err != nil {
 			return err
 		}
 	}
@@ -74,6 +75,14 @@ func (d *Document) SetDetails(spec DetailsSpec) (err error) {
 		}
 	}
 	return d.checkRoom()
+}
+
+func cleanSubject(typed string) (string, error) {
+	return cleanText(strings.Join(strings.Fields(typed), " "), MaxName, "subject")
+}
+
+func cleanMessage(typed string) (string, error) {
+	return cleanText(lineEnds.Replace(typed), MaxMessage, "message")
 }
 
 // checkMetadata tidies nothing, since a program expects back exactly what it gave.
@@ -92,22 +101,32 @@ func checkMetadata(pairs map[string]string) error {
 	return nil
 }
 
-// copiesFor counts an address that is given twice once.
+// copiesFor counts an address that is given twice once, and names every one that is wrong.
 func copiesFor(addresses []string) ([]Copy, error) {
 	if len(addresses) > MaxCopies {
 		return nil, problem.Invalid(textTooMany.With(MaxCopies))
 	}
 	var copies []Copy
+	var errs []error
 	for i, typed := range addresses {
-		email, err := address.Clean(typed)
-		if err != nil {
-			return nil, problem.Within(err, i)
-		}
+		email, err := cleanNamedAddress(typed)
+		errs = append(errs, problem.Within(err, i))
 		if !slices.ContainsFunc(copies, func(c Copy) bool { return c.Email == email }) {
-			copies = append(copies, Copy{ID: uuid.NewString(), Email: email})
+			copies = append(copies, Copy{ID: uuid.NewString(), Email: email, Name: nameBeside(typed)})
 		}
 	}
+	if err := allFaults(errs...); err != nil {
+		return nil, err
+	}
 	return copies, nil
+}
+
+// nameBeside returns the name in "Tom Berg <tom@example.com>". One that is too long is no reason to refuse the address.
+func nameBeside(typed string) (name string) {
+	if parsed, err := mail.ParseAddress(typed); err == nil {
+		name, _ = cleanText(parsed.Name, MaxName)
+	}
+	return name
 }
 
 // CC returns the addresses that get a copy.

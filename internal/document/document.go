@@ -63,6 +63,8 @@ type Document struct {
 	Failure *Failure `json:"failure,omitempty"`
 	// Defaults is how the draft was created to be sent.
 	Defaults Defaults `json:"defaults,omitzero"`
+	// Typed is what the editor has saved unchecked.
+	Typed Typed `json:"typed,omitzero"`
 	// Sending is set once sending is requested.
 	Sending *Sending `json:"sending,omitempty"`
 	Signers []Signer `json:"signers,omitempty"`

@@ -49,6 +49,10 @@ const (
 	FieldRemoved       EventType = "field.removed"
 )
 
+// DraftTyped changes only what the editor has saved unchecked. It is committed without an audit entry: the trail
+// records what is sent, and would otherwise get a line for every pause in typing.
+const DraftTyped EventType = "draft.typed"
+
 // Event is something that a rule did. The commit adds who and when.
 type Event struct {
 	Type     EventType

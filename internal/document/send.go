@@ -11,7 +11,8 @@ import (
 	"github.com/paraph/paraph/internal/problem"
 )
 
-// Sending is how a document is to be sent. In a request, an option that is zero is left to the draft's Defaults.
+// Sending is how a document is to be sent. In a request, an option that is zero is left to what the editor has saved,
+// and then to the draft's Defaults.
 type Sending struct {
 	// ExpiryDays is each signer's time to sign.
 	ExpiryDays int `json:"expiry_days"`
@@ -29,6 +30,8 @@ type Sending struct {
 	Anchors *Anchors `json:"anchors,omitempty"`
 	// ViaDashboard is set if the owner sent it by hand, wherever the draft came from.
 	ViaDashboard bool `json:"via_dashboard,omitempty"`
+	// Revision is that of the arrangement which the owner sent by hand.
+	Revision string `json:"revision,omitempty"`
 	// Details is put on the document, and not kept here.
 	Details DetailsSpec `json:"-"`
 }
@@ -67,7 +70,11 @@ func (d *Document) RequestSend(how Sending, layout *Layout, now time.Time) ([]Ev
 	case d.SendRequested():
 		return nil, d.checkRepeat(how)
 	}
-	how = d.Defaults.fill(how)
+	how, err := d.Typed.Form.fill(how)
+	if err := allFaults(d.CheckAddresses(), err); err != nil {
+		return nil, err
+	}
+	how, d.Typed = d.Defaults.fill(how), Typed{}
 	if err := d.checkSendable(how); err != nil {
 		return nil, err
 	}

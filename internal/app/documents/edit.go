@@ -55,7 +55,7 @@ func (s *Service) RemoveField(ctx context.Context, by access.Caller, id, fieldID
 	}})
 }
 
-// Arrange replaces a draft's signers and fields in one commit.
+// Arrange replaces a draft's signers, fields and send form in one commit.
 func (s *Service) Arrange(ctx context.Context, by access.Caller, id string, wanted document.Arrangement) (*document.Document, error) {
 	return s.edit(ctx, by, id, func(d *document.Document, layout *document.Layout, _ time.Time) ([]document.Event, error) {
 		return d.Arrange(wanted, layout)

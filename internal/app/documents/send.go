@@ -16,11 +16,14 @@ func (s *Service) Send(ctx context.Context, by access.Caller, id string, how doc
 	return s.commit(ctx, by, id, change{access.SendDocuments, s.withLayout(ctx, rule)})
 }
 
-// SendNow is the dashboard's way to send: at once or not at all, and only the revision that the owner has seen.
-// A live document uses the account's quota.
-func (s *Service) SendNow(ctx context.Context, by access.Caller, id, revision string, how document.Sending) (*document.Document, error) {
-	how.ViaDashboard = true
+// SendNow is the dashboard's way to send: at once or not at all, as the editor has saved it, and only the revision that
+// the owner has seen. Sending that revision again succeeds and changes nothing. A live document uses the account's quota.
+func (s *Service) SendNow(ctx context.Context, by access.Caller, id, revision string) (*document.Document, error) {
+	how := document.Sending{ViaDashboard: true, Revision: revision}
 	rule := func(d *document.Document, layout *document.Layout, now time.Time) ([]document.Event, error) {
+		if d.SentAs(revision) {
+			return nil, nil
+		}
 		if err := d.Usable(); err != nil {
 			return nil, err
 		}

@@ -3,7 +3,7 @@
 /** @typedef {{name: string, email: string}} Mailbox `email` is whatever stands in the address's place, right or not. */
 
 /** What is quoted or bracketed stays in one piece, whatever is in it. */
-const listItem = /(?:"(?:\\.|[^"\\\n])*"|<[^<>\n]*>|\([^()\n]*\)|[^,;\t\r\n，；])+[,]?/g;
+const listItem = /(?:"(?:\\.|[^"\\\n])*"|<[^<>\n]*>|\([^()\n]*\)|[^,;\t\r\n，；])+,?/g;
 const bracketed = /^(.*?)(?:<([^<>]*@[^<>]*)>|\[(?:mailto:)([^[\]]*)\]|\(([^()\s]*@[^()\s]*)\))$/i;
 const commented = /^(\S+@\S+)\s*\((.*)\)$/;
 
@@ -18,12 +18,15 @@ export function parseAddresses(text) {
   const mailboxes = [];
   for (let i = 0; i < items.length; i++) {
     // Outlook leaves "Berg, Tom <tom@example.com>" unquoted.
-    const isSurname = /^[^@]*,$/.test(items[i]) && /^[^@<"]+<.*@/.test(items[i + 1] ?? "");
+    const isSurname = /^(?!.*\.\w)[^@]*,$/.test(items[i]) && /^[^@<"]+<.*@/.test(items[i + 1] ?? "");
     const item = isSurname ? `${items[i]} ${items[++i]}` : items[i];
     mailboxes.push(...splitAtSpaces(item.replace(/\s*,$/, "")).map(parseMailbox));
   }
   return mailboxes;
 }
+
+/** @param {Mailbox} mailbox */
+export const formatAddress = ({ name, email }) => (name ? `"${name.replace(/["\\]/g, "\\$&")}" <${email}>` : email);
 
 /** @param {string} item A one-line input turns the line breaks of a pasted list into spaces. */
 function splitAtSpaces(item) {

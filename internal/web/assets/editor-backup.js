@@ -2,7 +2,7 @@
 
 import { documentURL } from "./editor-draft.js";
 
-/** @typedef {import("./editor-draft.js").Arrangement} Arrangement */
+/** @typedef {import("./editor-save.js").Arrangement} Arrangement */
 
 const key = `paraph:unsaved:1:${documentURL}`;
 

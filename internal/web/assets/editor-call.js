@@ -19,14 +19,17 @@ export class Refusal extends Error {
 }
 
 // Longer than the gateway waits for a function.
-const patienceMs = 35_000;
+export const patienceMs = 35_000;
+const slowMs = 6000;
 
 /**
  * @param {string} url
  * @param {object} [body] With one the call is a POST.
+ * @param {() => void} [whenSlow] Called if the answer keeps the user waiting. The call goes on.
  * @returns {Promise<any>}
  */
-export async function call(url, body) {
+export async function call(url, body, whenSlow) {
+  const slow = setTimeout(() => whenSlow?.(), slowMs);
   let response, answer;
   try {
     response = await fetch(url, {
@@ -39,6 +42,8 @@ export async function call(url, body) {
     answer = await response.json();
   } catch {
     throw new Refusal({ code: "offline" });
+  } finally {
+    clearTimeout(slow);
   }
   if (response.ok) return answer;
   const passing = response.status === 429 || (response.status >= 500 && response.status !== 503);

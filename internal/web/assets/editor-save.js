@@ -4,12 +4,17 @@ import { dropBackup, readBackup, writeBackup } from "./editor-backup.js";
 import { call, Refusal } from "./editor-call.js";
 import { byId, show, text } from "./editor-dom.js";
 import { changed, changes, documentURL, draft, isBlank, load, nameOf, start } from "./editor-draft.js";
+import { fillForm, readForm } from "./editor-form.js";
 
-/** @typedef {import("./editor-draft.js").Arrangement} Arrangement */
+/** @typedef {import("./editor-call.js").Fault} Fault */
+/** @typedef {import("./editor-draft.js").Arrangement & {form?: import("./editor-form.js").Form}} Arrangement */
+/** @typedef {Arrangement & {mistakes: Fault[]}} Stored The draft as the server answers with it. */
 
-const draftURL = `${documentURL}/draft`;
-const pauseMs = 800;
+export const draftURL = `${documentURL}/draft`;
+// Typing waits longer, since each saved name or address is a line in the audit trail.
+const pauseMs = { edit: 800, typing: 2000 };
 const retryMs = 3000;
+const firstForm = /** @type {Required<Arrangement>} */ (start.arrangement).form;
 
 /** The server's revision that the draft here builds on. */
 export let revision = "";
@@ -20,17 +25,21 @@ let saved = "";
  * @type {Arrangement | undefined}
  */
 let unanswered;
-let trouble = "";
+/** @type {Stored | undefined} */
+let stored;
+/** The kind of trouble that is shown, if any. */
+export let trouble = "";
 let timer = 0;
 let queue = Promise.resolve(true);
 
 /** @returns {Arrangement} */
 function snapshot() {
-  return structuredClone({ revision, signers: draft.signers.filter((signer) => !isBlank(signer)), fields: draft.fields });
+  const signers = draft.signers.filter((signer) => !isBlank(signer) || signer.verification || signer.language);
+  return structuredClone({ revision, signers, fields: draft.fields, form: readForm() });
 }
 
 /** @param {Arrangement} arrangement */
-const content = ({ signers, fields }) => JSON.stringify([signers, fields]);
+const content = ({ signers, fields, form }) => JSON.stringify([signers, fields, form]);
 
 const isUnsaved = () => unanswered !== undefined || content(snapshot()) !== saved;
 
@@ -41,14 +50,25 @@ export function save() {
   return queue;
 }
 
+/** Saves even if nothing has changed here, which brings to light a change made elsewhere or an ended session. */
+export async function confirmSaved() {
+  queue = queue.then(() => {
+    unanswered ??= snapshot();
+    return true;
+  });
+  return (await save()) ? stored : undefined;
+}
+
 async function saveInTurn() {
   try {
     while (isUnsaved()) {
       const sent = (unanswered ??= snapshot());
-      revision = (await call(draftURL, sent)).revision;
+      stored = /** @type {Stored} */ (await call(draftURL, sent, () => trouble || showTrouble("slow", text("slow"))));
+      revision = stored.revision;
       saved = content(sent);
       unanswered = undefined;
     }
+    if (trouble === "stale" || trouble === "sent") return false;
     showTrouble("");
     return true;
   } catch (error) {
@@ -59,60 +79,51 @@ async function saveInTurn() {
   }
 }
 
-/** @param {Refusal} refusal */
-async function explain(refusal) {
+/** @param {Refusal} refusal Shows it, and tries again if that can help. */
+export async function explain(refusal) {
   if (refusal.code === "offline" || refusal.code === "unauthenticated") {
+    unanswered ??= snapshot();
     saveIn(retryMs);
     return showTrouble(refusal.code, text(refusal.code));
   }
   const refused = unanswered ?? snapshot();
   unanswered = undefined;
   if (content(refused) !== content(snapshot())) return saveIn(0);
-  if (refusal.code === "conflict") {
-    await explainConflict();
-    return;
-  }
-  const ids = markSigners(refusal, refused);
+  if (refusal.code === "conflict") return explainConflict(refusal);
+  const ids = markSigners(refusal.faults, refused);
   showTrouble("refused", ids.length > 0 ? text("invalid", { signer: nameOf(ids[0]) }) : refusal.message);
 }
 
 /**
- * @param {Refusal} refusal
+ * @param {Fault[]} faults
  * @param {Arrangement} refused
- * @returns {string[]} The ids of the signers whom the refusal names.
+ * @returns {string[]} The ids of the signers whom the faults name.
  */
-function markSigners(refusal, refused) {
+export function markSigners(faults, refused) {
   const ids = [];
-  for (const { loc, msg } of refusal.faults) {
+  for (const { loc, msg } of faults) {
     const [list, index, member] = (loc ?? []).slice(-3);
     const signer = list === "signers" && refused.signers[Number(index)];
     if (!signer) continue;
-    const isMissing = member === "email" && !signer.email.trim();
-    draft.mistakes.set(signer.id, { member: String(member), message: isMissing ? text("needs-address") : msg });
+    draft.mistakes.set(signer.id, { member: String(member), message: msg });
     ids.push(signer.id);
   }
   changed("view");
   return ids;
 }
 
-/**
- * Finds out what a conflict was about, and shows it.
- * @returns {Promise<string>} "sent", "stale", or "" for neither.
- */
-export async function explainConflict() {
-  try {
-    const theirs = await call(draftURL);
-    if (theirs.editable && theirs.revision === revision) return "";
-    const kind = theirs.editable ? "stale" : "sent";
-    showTrouble(kind, text(kind));
-    byId("take-theirs").onclick = () => resolve(theirs, false);
-    byId("keep-mine").onclick = () => resolve(theirs, true);
-    return kind;
-  } catch (error) {
-    Refusal.from(error);
+/** @param {Refusal} refusal Finds out what a conflict was about, and shows it. */
+async function explainConflict(refusal) {
+  const theirs = await call(draftURL).catch(Refusal.from);
+  if (theirs instanceof Refusal) {
     saveIn(retryMs);
-    return "";
+    return showTrouble("offline", text("offline"));
   }
+  if (theirs.editable && theirs.revision === revision) return showTrouble("refused", refusal.message);
+  const kind = theirs.editable ? "stale" : "sent";
+  showTrouble(kind, text(kind));
+  byId("take-theirs").onclick = () => resolve(theirs, false);
+  byId("keep-mine").onclick = () => resolve(theirs, true);
 }
 
 /**
@@ -123,12 +134,14 @@ function resolve(theirs, keepMine) {
   revision = theirs.revision;
   saved = content(theirs);
   if (!keepMine) open(theirs);
-  byId("tool-signer").focus();
+  showTrouble("");
+  byId(byId("send-dialog").hasAttribute("open") ? "send-title" : "tool-signer").focus();
   save();
 }
 
 /** @param {Arrangement} arrangement */
 function open(arrangement) {
+  fillForm(arrangement.form ?? firstForm);
   byId("moved-in").hidden = !load(arrangement);
 }
 
@@ -143,6 +156,7 @@ function showTrouble(kind, message = "") {
   for (const way of byId("trouble").querySelectorAll("[data-for]")) {
     way.toggleAttribute("hidden", way.getAttribute("data-for") !== kind);
   }
+  takeStock();
 }
 
 /** Brings the backup and the word on saving up to date. */
@@ -150,15 +164,23 @@ function takeStock() {
   const unsaved = isUnsaved();
   if (unsaved && trouble !== "sent") writeBackup(snapshot());
   else dropBackup();
-  const state = !unsaved ? "saved" : trouble ? "unsaved" : "saving";
-  byId("saved").dataset.state = state;
-  byId("saved").textContent = text(state);
+  const state = trouble ? "unsaved" : unsaved ? "saving" : "saved";
+  for (const word of [byId("saved"), byId("send-saved")]) {
+    word.dataset.state = state;
+    word.textContent = text(state);
+  }
 }
 
 /** @param {number} ms */
 function saveIn(ms) {
   clearTimeout(timer);
   timer = setTimeout(save, ms);
+}
+
+/** @param {"edit" | "typing"} kind */
+export function saveSoon(kind) {
+  takeStock();
+  saveIn(pauseMs[kind]);
 }
 
 export function startSaving() {
@@ -170,15 +192,8 @@ export function startSaving() {
   takeStock();
   save();
 
-  changes.addEventListener("edit", () => {
-    takeStock();
-    saveIn(pauseMs);
-  });
-  // Half an address is not worth a request, or a line in the audit trail.
-  changes.addEventListener("typing", () => {
-    takeStock();
-    if (!unanswered) clearTimeout(timer);
-  });
+  changes.addEventListener("edit", () => saveSoon("edit"));
+  changes.addEventListener("typing", () => saveSoon("typing"));
   document.addEventListener("visibilitychange", save);
   addEventListener("online", save);
 }

@@ -1,28 +1,31 @@
-// Checks the draft, asks for the deadline, and sends.
+// Checks the draft, opens the send dialog, sends, and finds out what counted if no answer comes.
 
-import { call, Refusal } from "./editor-call.js";
+import { call, patienceMs, Refusal } from "./editor-call.js";
 import { byId, find, show, text } from "./editor-dom.js";
-import { changed, documentURL, draft, fieldsOf, isBlank, isWithPrevious, select } from "./editor-draft.js";
-import { explainConflict, revision, save } from "./editor-save.js";
-import { focusSigner, paint } from "./editor-signers.js";
+import { changed, documentURL, draft, fieldsOf, isBlank, select } from "./editor-draft.js";
+import { lockForm, markForm, watchForm } from "./editor-form.js";
+import { confirmSaved, draftURL, explain, markSigners, revision, save, saveSoon, trouble } from "./editor-save.js";
+import { focusSigner } from "./editor-signers.js";
+import { drawRecipients, drawWarnings } from "./editor-summary.js";
 
 const dialog = find("#send-dialog", HTMLDialogElement);
-const entries = {
-  expiry_days: find("#expiry", HTMLInputElement),
-  reminder_days: find("#reminder", HTMLInputElement),
-  subject: find("#subject", HTMLInputElement),
-  message: find("#message", HTMLTextAreaElement),
-  cc: find("#cc", HTMLInputElement),
-};
-// Mail programs copy addresses with commas or semicolons between them, and quote a name that holds one.
-const oneAddress = /("[^"]*"|[^,;])+/g;
+const troubleHome = document.createComment("");
+const checkEveryMs = 3000;
 let isSending = false;
+/** Counts the presses of Send, so that only the latest is followed up. */
+let attempts = 0;
 
-/** Marks every signer who cannot be sent to, and returns the first. */
-function markMistakes() {
+function dropBlankSigners() {
   const filledIn = draft.signers.filter((signer) => !isBlank(signer));
-  draft.signers = filledIn.length > 0 ? filledIn : draft.signers.slice(0, 1);
-  if (!draft.signers.some(({ id }) => id === draft.signerId)) draft.signerId = draft.signers[0].id;
+  const kept = filledIn.length > 0 ? filledIn : draft.signers.slice(0, 1);
+  if (kept.length === draft.signers.length) return;
+  draft.signers = kept;
+  if (!kept.some(({ id }) => id === draft.signerId)) draft.signerId = kept[0].id;
+  changed("edit");
+}
+
+/** Marks every signer without a field, and returns the first who cannot be sent to for any reason. */
+function firstMistake() {
   for (const signer of draft.signers) {
     if (draft.mistakes.has(signer.id)) continue;
     if (!signer.email.trim()) draft.mistakes.set(signer.id, { member: "email", message: text("needs-address") });
@@ -35,68 +38,120 @@ function markMistakes() {
 }
 
 async function review() {
+  const button = byId("open-send");
+  if (button.ariaDisabled === "true") return;
   select(undefined);
-  const isSaved = await save();
-  const wrong = markMistakes();
+  dropBlankSigners();
+  button.ariaDisabled = "true";
+  const stored = await confirmSaved();
+  button.ariaDisabled = null;
+  if (stored) markSigners(stored.mistakes, stored);
+  const wrong = firstMistake();
   if (wrong) return focusSigner(wrong);
-  if (!isSaved) return;
-  byId("recipients").replaceChildren(...draft.signers.map(recipient));
-  show(byId("send-refusal"), "");
+  if (!stored) return;
+  drawRecipients();
+  drawWarnings(stored.signers.map(({ email }) => email));
+  setSending(false);
+  say("");
+  // Behind the dialog, trouble with saving could be neither read nor resolved.
+  byId("send-buttons").before(byId("trouble"));
   dialog.showModal();
 }
 
-/**
- * @param {import("./editor-draft.js").Signer} signer
- * @param {number} index
- */
-function recipient({ id, name, email }, index) {
-  const item = document.createElement("li");
-  const number = Object.assign(document.createElement("span"), { className: "number", textContent: String(index + 1) });
-  const signer = name.trim() ? `${name} (${email.trim()})` : email;
-  item.append(number, isWithPrevious(index) ? text("together", { signer }) : signer);
-  paint(item, id);
-  return item;
+/** @param {boolean} sending */
+function setSending(sending) {
+  isSending = sending;
+  lockForm(sending);
+  byId("send").ariaDisabled = String(sending);
+  byId("send").textContent = text(sending ? "sending" : byId("send-warnings").hidden ? "send-now" : "send-anyway");
+  find("#close-send", HTMLButtonElement).disabled = sending;
 }
 
-/** @param {SubmitEvent} event */
-async function send(event) {
-  event.preventDefault();
+/** @param {string} message */
+function say(message) {
+  const isNew = message !== byId("send-refusal").textContent;
+  show(byId("send-refusal"), message);
+  if (message && isNew) byId("send-buttons").scrollIntoView({ block: "nearest" });
+}
+
+async function send() {
   if (isSending) return;
-  isSending = true;
-  show(byId("send-refusal"), "");
+  const attempt = ++attempts;
+  setSending(true);
+  say("");
+  if (await save()) return post(revision, attempt);
+  setSending(false);
+  say(text("not-sent"));
+}
+
+/**
+ * The server sends a revision once, and answers each repeat as it did the first.
+ * @param {string} seen
+ * @param {number} attempt
+ */
+async function post(seen, attempt) {
+  let isFollowed = false;
+  const follow = () => {
+    if (!isFollowed) findOut(seen, attempt);
+    isFollowed = true;
+  };
   try {
-    await call(`${documentURL}/send`, {
-      revision,
-      expiry_days: Number(entries.expiry_days.value),
-      reminder_days: Number(entries.reminder_days.value),
-      subject: entries.subject.value,
-      message: entries.message.value,
-      cc: (entries.cc.value.match(oneAddress) ?? []).filter((address) => address.trim()),
+    await call(`${documentURL}/send`, { revision: seen }, () => {
+      say(text("send-slow"));
+      follow();
     });
     location.replace(documentURL);
   } catch (error) {
-    await explain(Refusal.from(error));
-    isSending = false;
+    const refusal = Refusal.from(error);
+    if (attempt !== attempts) return;
+    setSending(false);
+    if (refusal.code !== "offline") return explainRefusal(refusal);
+    say(text("send-unknown"));
+    follow();
+  }
+}
+
+/**
+ * Reads the draft until a request that got no answer can no longer be at work.
+ * @param {string} seen
+ * @param {number} attempt
+ */
+async function findOut(seen, attempt) {
+  const settledAt = Date.now() + patienceMs;
+  for (let isKnown = false; !isKnown || Date.now() < settledAt; ) {
+    const stored = await call(draftURL).catch(Refusal.from);
+    if (attempt !== attempts) return;
+    isKnown = !(stored instanceof Refusal);
+    // Asking again tells whether it was this page that sent it, and has the next page say so.
+    if (isKnown && !stored.editable) return post(seen, ++attempts);
+    if (isKnown && !isSending) say(text("send-failed"));
+    if (!isKnown && stored.code === "unauthenticated") await explain(stored);
+    else if (!isKnown && stored.code !== "offline") return say(stored.message);
+    await new Promise((resolve) => setTimeout(resolve, checkEveryMs));
   }
 }
 
 /** @param {Refusal} refusal */
-async function explain(refusal) {
-  const conflict = refusal.code === "conflict" ? await explainConflict() : "";
-  if (conflict === "sent") return location.replace(documentURL);
-  if (conflict === "stale") return dialog.close();
-  show(byId("send-refusal"), refusal.code === "offline" ? text("send-offline") : refusal.message);
-  for (const [member, entry] of Object.entries(entries)) {
-    const isWrong = refusal.faults.some(({ loc }) => loc?.includes(member));
-    entry.setAttribute("aria-invalid", String(isWrong));
-    if (!isWrong) continue;
-    entry.closest("details")?.setAttribute("open", "");
-    entry.focus();
-  }
+async function explainRefusal(refusal) {
+  attempts++;
+  say("");
+  if (markForm(refusal.faults)) return;
+  if (refusal.code !== "conflict" && refusal.code !== "unauthenticated") return say(refusal.message);
+  await explain(refusal);
+  if (trouble !== "sent") say(text("not-sent"));
 }
 
 export function startSending() {
+  byId("trouble").before(troubleHome);
   byId("open-send").addEventListener("click", review);
+  byId("send").addEventListener("click", send);
   byId("close-send").addEventListener("click", () => dialog.close());
-  byId("send-form").addEventListener("submit", send);
+  // Another version may have other signers, who have to be checked afresh.
+  byId("take-theirs").addEventListener("click", () => dialog.close());
+  dialog.addEventListener("cancel", (event) => isSending && event.preventDefault());
+  dialog.addEventListener("close", () => dialog.open || troubleHome.after(byId("trouble")));
+  watchForm((kind) => {
+    drawRecipients();
+    saveSoon(kind);
+  });
 }

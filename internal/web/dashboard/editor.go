@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/render/preview"
 )
 
@@ -29,6 +30,8 @@ type editorView struct {
 	// Start is the script's first state, as JSON.
 	Start string
 	Pages []editorPage
+	// Limit, if set, says which of the account's limits would refuse sending.
+	Limit *lang.Text
 }
 
 type editorPage struct {
@@ -52,6 +55,10 @@ func showEditor(q *request) error {
 	if layout == nil {
 		return q.show("preparing", map[string]any{"Document": d, "Converts": d.ContentType == document.DOCX})
 	}
+	limit, err := q.Documents.LimitReached(q.ctx, q.by, d.Mode)
+	if err != nil {
+		return err
+	}
 	deliveries := map[string]document.Delivery{}
 	for _, signer := range d.Signers {
 		deliveries[signer.ID] = signer.Delivery
@@ -59,11 +66,12 @@ func showEditor(q *request) error {
 	start, err := json.Marshal(map[string]any{
 		"arrangement": d.Arrangement(), "pages": layout.Pages, "deliveries": deliveries, "defaults": d.Defaults,
 		"max_signers": document.MaxSigners, "max_fields": document.MaxFields,
+		"max_days": document.MaxExpiryDays, "max_reminders": document.MaxAutomaticReminders,
 	})
 	if err != nil {
 		return err
 	}
-	return q.show("editor", editorView{Document: d, Start: string(start), Pages: q.editorPages(d, layout)})
+	return q.show("editor", editorView{Document: d, Start: string(start), Pages: q.editorPages(d, layout), Limit: limit})
 }
 
 func (q *request) editorPages(d *document.Document, layout *document.Layout) []editorPage {

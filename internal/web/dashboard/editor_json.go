@@ -7,6 +7,7 @@ import (
 
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/trigger/jsonin"
 )
 
@@ -44,7 +45,26 @@ func (q *request) answerDraft(d *document.Document, err error) error {
 		document.Arrangement
 		Stage    document.Stage `json:"stage"`
 		Editable bool           `json:"editable"`
-	}{d.Arrangement(), d.Preparation.Stage, d.Editable()})
+		// Mistakes is what sending would refuse in the signers' addresses.
+		Mistakes []mistake `json:"mistakes"`
+	}{d.Arrangement(), d.Preparation.Stage, d.Editable(), q.mistakes(d.CheckAddresses())})
+}
+
+// mistake has the form of a fault in a refusal.
+type mistake struct {
+	Place   []any  `json:"loc"`
+	Message string `json:"msg"`
+}
+
+func (q *request) mistakes(err error) []mistake {
+	all := []mistake{}
+	if err == nil {
+		return all
+	}
+	for _, fault := range problem.From(err).Faults {
+		all = append(all, mistake{fault.Place, fault.Message.In(q.site.Language(q.r))})
+	}
+	return all
 }
 
 func readDraft(q *request) error {
@@ -56,25 +76,13 @@ func saveDraft(q *request, in document.Arrangement) error {
 }
 
 type sendDraftIn struct {
-	Revision     string                `json:"revision"`
-	ExpiryDays   int                   `json:"expiry_days,omitempty" minimum:"1"`
-	ReminderDays *int                  `json:"reminder_days,omitempty"`
-	Delivery     document.Delivery     `json:"delivery,omitempty" enum:"email,none"`
-	Verification document.Verification `json:"verification,omitempty"`
-
-	Subject *string  `json:"subject,omitempty"`
-	Message *string  `json:"message,omitempty"`
-	CC      []string `json:"cc,omitempty"`
+	Revision string `json:"revision"`
 }
 
 func sendDraft(q *request, in sendDraftIn) error {
-	how := document.Sending{
-		ExpiryDays: in.ExpiryDays, Delivery: in.Delivery, Verification: in.Verification,
-		Details: document.DetailsSpec{Subject: in.Subject, Message: in.Message, CC: in.CC},
-	}
-	d, err := q.Documents.SendNow(q.ctx, q.by, q.id("id"), in.Revision, how.WithReminders(in.ReminderDays))
+	d, err := q.Documents.SendNow(q.ctx, q.by, q.id("id"), in.Revision)
 	if err == nil {
-		q.setCookie(noticeCookie, lang.T("dashboard.document_has_been_sent").In(q.site.Language(q.r)), noticeLife)
+		q.notify(lang.T("dashboard.document_has_been_sent"))
 	}
 	return q.answerDraft(d, err)
 }
