@@ -85,7 +85,7 @@ func TestDashboardSendsAtOnceOrNotAtAll(t *testing.T) {
 		s.Do(http.MethodPost, doc.Path+"/send", seen).Expect(http.StatusOK)
 	}
 	doc.Read().Has("status", "pending")
-	s.send(doc).Refused(http.StatusConflict, "conflict")
+	s.Do(http.MethodPost, doc.Path+"/send", rig.J{"revision": "unseen"}).Refused(http.StatusConflict, "conflict")
 	s.save(doc, s.read(doc)).Refused(http.StatusConflict, "conflict")
 	s.Do(http.MethodGet, doc.Path+"/edit", nil).Expect(http.StatusSeeOther)
 

@@ -64,6 +64,7 @@ func (s *Store) change(ctx context.Context, by Caller, load func() (*document.Do
 
 // commit takes the earlier owners of entries apart from before, which shares its signers with d.
 func (s *Store) commit(ctx context.Context, by Caller, before *document.Document, owners []string, d *document.Document, events []document.Event, now time.Time) error {
+	events = slices.DeleteFunc(events, func(e document.Event) bool { return e.Type == document.DraftTyped })
 	entries := make([]audit.Entry, len(events))
 	for i, e := range events {
 		entry := audit.Entry{ID: uuid.NewString(), Event: string(e.Type), SignerID: e.SignerID, Details: e.Details}
@@ -78,13 +79,17 @@ func (s *Store) commit(ctx context.Context, by Caller, before *document.Document
 	if err != nil {
 		return err
 	}
-	writes, err := by.withReceipt(d, s.put(documentItem(d)), s.put(newItem(auditKey(d), 1, entries)))
+	writes := []Write{s.put(documentItem(d))}
+	if len(entries) > 0 {
+		writes = append(writes, s.put(newItem(auditKey(d), 1, entries)))
+	}
+	writes, err = by.withReceipt(d, writes...)
 	if err != nil {
 		return err
 	}
 	discard := s.discardWrites(owners, d, now)
 	err = s.apply(ctx, slices.Concat(writes, s.outboxWrites(change, now), s.sealWrites(before, d), discard, counters)...)
-	if errors.Is(err, ErrConflict) {
+	if errors.Is(err, ErrConflict) && len(entries) > 0 {
 		err = s.recognise(ctx, d)
 	}
 	if err != nil {
