@@ -38,7 +38,7 @@ type DocumentDetailOut struct {
 // SignerOut is a signer.
 type SignerOut struct {
 	ID            string  `json:"id" format:"uuid" example:"5f0c7d0e-3b1a-4c55-8a34-6d2e9b7c1f42"`
-	Email         string  `json:"email" example:"buyer@example.com"`
+	Email         string  `json:"email" doc:"Empty in a draft whose address is still unfinished in the dashboard." example:"buyer@example.com"`
 	Name          *string `json:"name" example:"The Buyer"`
 	Status        string  `json:"status" enum:"pending,signed,declined,expired" example:"pending"`
 	Delivery      *string `json:"delivery" doc:"email or none. Null until sending is requested, unless it was given." example:"email"`
