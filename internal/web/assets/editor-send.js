@@ -12,8 +12,10 @@ const dialog = find("#send-dialog", HTMLDialogElement);
 const troubleHome = document.createComment("");
 const checkEveryMs = 3000;
 let isSending = false;
-/** Counts the presses of Send, so that only the latest is followed up. */
+/** Counts the requests to send, so that only the latest is followed up. */
 let attempts = 0;
+/** Whether a request to send is without an answer, and the draft has not been read since. */
+let isInDoubt = false;
 
 function dropBlankSigners() {
   const filledIn = draft.signers.filter((signer) => !isBlank(signer));
@@ -76,20 +78,23 @@ function say(message) {
 
 async function send() {
   if (isSending) return;
-  const attempt = ++attempts;
   setSending(true);
   say("");
-  if (await save()) return post(revision, attempt);
+  if (await save()) return post(revision);
   setSending(false);
-  say(text("not-sent"));
+  sayNotSent();
+}
+
+function sayNotSent() {
+  if (trouble !== "sent") say(text(isInDoubt ? "send-unknown" : "not-sent"));
 }
 
 /**
  * The server sends a revision once, and answers each repeat as it did the first.
  * @param {string} seen
- * @param {number} attempt
  */
-async function post(seen, attempt) {
+async function post(seen) {
+  const attempt = ++attempts;
   let isFollowed = false;
   const follow = () => {
     if (!isFollowed) findOut(seen, attempt);
@@ -106,6 +111,7 @@ async function post(seen, attempt) {
     if (attempt !== attempts) return;
     setSending(false);
     if (refusal.code !== "offline") return explainRefusal(refusal);
+    isInDoubt = true;
     say(text("send-unknown"));
     follow();
   }
@@ -123,7 +129,8 @@ async function findOut(seen, attempt) {
     if (attempt !== attempts) return;
     isKnown = !(stored instanceof Refusal);
     // Asking again tells whether it was this page that sent it, and has the next page say so.
-    if (isKnown && !stored.editable) return post(seen, ++attempts);
+    if (isKnown && !stored.editable) return post(seen);
+    if (isKnown) isInDoubt = false;
     if (isKnown && !isSending) say(text("send-failed"));
     if (!isKnown && stored.code === "unauthenticated") await explain(stored);
     else if (!isKnown && stored.code !== "offline") return say(stored.message);
@@ -138,7 +145,7 @@ async function explainRefusal(refusal) {
   if (markForm(refusal.faults)) return;
   if (refusal.code !== "conflict" && refusal.code !== "unauthenticated") return say(refusal.message);
   await explain(refusal);
-  if (trouble !== "sent") say(text("not-sent"));
+  sayNotSent();
 }
 
 export function startSending() {
