@@ -39,6 +39,19 @@ type Code struct {
 	Unused int `json:"unused,omitempty"`
 	// Recent is when the last day's codes were issued, oldest first. Unix milliseconds keep a document with many signers small.
 	Recent []int64 `json:"recent,omitempty"`
+	// Mail is the state of a MailTrouble, if the latest code's own mail has one.
+	Mail string `json:"mail,omitempty"`
+}
+
+// CodeMail is the kind of mail that carries a code.
+const CodeMail = "code"
+
+func (c *Code) noteMail(news MailNews) {
+	aboutThisCode := news.Kind == CodeMail && !c.IssuedAt.IsZero() && !news.CausedAt.Before(c.IssuedAt)
+	// A mail that was marked as spam has arrived. A bounce can be reported before the sending is.
+	if aboutThisCode && news.Cause != MarkedAsSpam && c.Mail != mailStates[MailBounced] {
+		c.Mail = mailStates[news.Event]
+	}
 }
 
 // ended is what is left once a code is entered or its link is replaced. The limits on new codes outlast both.

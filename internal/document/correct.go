@@ -23,7 +23,7 @@ func (d *Document) Cancel(reason string, now time.Time) ([]Event, error) {
 		return nil, errCancelDraft
 	}
 	if d.Status != Pending {
-		return nil, errWrongStatus.With(d.Status)
+		return nil, d.Status.refusal()
 	}
 	reason, err := cleanText(lineEnds.Replace(reason), MaxText, "reason")
 	if err != nil {
@@ -67,7 +67,7 @@ func (d *Document) Correct(id string, wanted Correction, now time.Time) ([]Event
 	case s.Status == HasSigned:
 		return nil, errHasSigned
 	case !d.Correctable(s):
-		return nil, errWrongStatus.With(d.Status)
+		return nil, d.Status.refusal()
 	}
 	was, before, sizeBefore := *s, slices.Clone(d.Signers), d.size()
 	if err := wanted.apply(s); err != nil {
@@ -148,7 +148,7 @@ func (d *Document) Reopen(id string, days int, now time.Time) ([]Event, error) {
 	expired := d.ExpireOverdue(now)
 	switch {
 	case d.Status != Pending:
-		return nil, errWrongStatus.With(d.Status)
+		return nil, d.Status.refusal()
 	case s.Status == HasSigned:
 		return nil, errHasSigned
 	case s.Status != HasExpired:

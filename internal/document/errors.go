@@ -15,8 +15,6 @@ var (
 	ErrNotFound     = problem.New(problem.NotFound, "document.not_found")
 	ErrFileTooLarge = problem.New(problem.PayloadTooLarge, "document.file_too_large")
 	ErrNoUpload     = problem.New(problem.Conflict, "document.no_upload")
-	ErrUnknownLink  = problem.New(problem.NotFound, "document.unknown_link")
-	ErrCancelled    = problem.New(problem.DocumentCancelled, "document.cancelled")
 )
 
 var (
@@ -27,7 +25,6 @@ var (
 	errNoRoom         = problem.New(problem.PayloadTooLarge, "document.no_room")
 	errNotReady       = problem.New(problem.NotReady, "document.not_ready")
 	errAlreadySent    = problem.New(problem.Conflict, "document.already_sent")
-	errWrongStatus    = problem.New(problem.Conflict, "document.wrong_status")
 	errNotOnTurn      = problem.New(problem.Conflict, "document.not_on_turn")
 	errOverdue        = problem.New(problem.Conflict, "document.overdue")
 	errAlreadyDone    = problem.New(problem.Conflict, "document.already_done")
@@ -46,6 +43,21 @@ var (
 	textTooLong  = lang.T("document.too_long")
 	textTooMany  = lang.T("document.too_many")
 )
+
+var statusRefusals = map[Status]lang.Text{
+	Draft:     lang.T("document.is_draft"),
+	Pending:   lang.T("document.is_pending"),
+	Signed:    lang.T("document.is_signed"),
+	Archived:  lang.T("document.is_archived"),
+	Declined:  lang.T("document.is_declined"),
+	Failed:    lang.T("document.is_failed"),
+	Cancelled: lang.T("document.is_cancelled"),
+}
+
+// refusal is the error for a step that this status rules out.
+func (s Status) refusal() error {
+	return &problem.Error{Code: problem.Conflict, Detail: statusRefusals[s]}
+}
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", " ")
 

@@ -68,6 +68,7 @@ func (d *Document) RecordMail(news MailNews) []Event {
 	if s, err := d.Signer(news.SignerID); err == nil {
 		recipient = "signer"
 		s.noteMail(news)
+		s.Code.noteMail(news)
 	} else if c := d.Copy(news.CopyID); c != nil {
 		recipient, email = "cc", c.Email
 	}

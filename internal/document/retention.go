@@ -30,7 +30,7 @@ func (d *Document) Archive(now time.Time) ([]Event, error) {
 		return nil, errAwaitsSeal
 	}
 	if d.Status == Draft || d.Status == Failed || d.Status == Archived {
-		return nil, errWrongStatus.With(d.Status)
+		return nil, d.Status.refusal()
 	}
 	if d.Status == Pending {
 		d.EndedAt = now
@@ -64,7 +64,7 @@ func (d *Document) Outcome() Status {
 // Delete removes any document but one that is pending or that everyone has signed.
 func (d *Document) Delete(now time.Time) ([]Event, error) {
 	if outcome := d.Outcome(); outcome == Pending || outcome == Signed {
-		return nil, errWrongStatus.With(d.Status)
+		return nil, outcome.refusal()
 	}
 	return d.erase(now), nil
 }

@@ -174,24 +174,5 @@ func (d *Document) ExpireOverdue(now time.Time) []Event {
 	return events
 }
 
-// OpenLink returns the signer behind a link that still works, if only for reading.
-func (d *Document) OpenLink(id string, generation int, now time.Time) (*Signer, error) {
-	s, err := d.Signer(id)
-	if err != nil || s.TurnAt.IsZero() || s.LinkGeneration != generation {
-		return nil, ErrUnknownLink
-	}
-	if d.WasCancelled() {
-		return nil, ErrCancelled
-	}
-	// Deadlines stop with the document, as when another in the group declines.
-	overdue := s.Status == HasExpired || s.Status == Awaited && reached(s.ExpiresAt, earliest(now, d.EndedAt))
-	archivedByHand := d.Status == Archived && d.Seal == nil
-	over := !d.EndedAt.IsZero() && reached(d.EndedAt.Add(linkAfterlife), now)
-	if overdue || archivedByHand || over {
-		return nil, errLinkExpired
-	}
-	return s, nil
-}
-
 // reached reports whether a moment has come. The zero time never does.
 func reached(moment, now time.Time) bool { return !moment.IsZero() && !now.Before(moment) }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/paraph/paraph/internal/audit"
+	"github.com/paraph/paraph/internal/aws/keyring"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 )
@@ -37,19 +38,22 @@ func (l Link) Language() lang.Language {
 
 // Enter admits the holder of a link. If it needs a code, one of the passes must be good for it.
 func (s *Service) Enter(ctx context.Context, l Link, passes ...string) (*Visit, error) {
-	if signer := l.Signer(); signer == nil || !signer.NeedsCode() {
-		return l.visit, nil
+	if err := s.admit(ctx, l.visit.link, l.Signer(), passes); err != nil {
+		return nil, err
+	}
+	return l.visit, nil
+}
+
+func (s *Service) admit(ctx context.Context, link keyring.Link, signer *document.Signer, passes []string) error {
+	if signer == nil || !signer.NeedsCode() {
+		return nil
 	}
 	for _, pass := range passes {
-		admitted, err := s.keyring.Admits(ctx, l.visit.link, pass, s.now())
-		if err != nil {
-			return nil, err
-		}
-		if admitted {
-			return l.visit, nil
+		if admitted, err := s.keyring.Admits(ctx, link, pass, s.now()); admitted || err != nil {
+			return err
 		}
 	}
-	return nil, document.ErrCodeRequired
+	return document.ErrCodeRequired
 }
 
 // RequestCode has a new code mailed to the signer, and returns where it stands.

@@ -53,7 +53,7 @@ func (s *Service) Open(ctx context.Context, token string) (Link, error) {
 	}
 	d, err := s.store.Document(ctx, store.System, link.DocumentID)
 	if problem.Is(err, problem.NotFound) {
-		return Link{}, document.ErrUnknownLink
+		return Link{}, document.ErrLinkDeleted
 	}
 	if err != nil {
 		return Link{}, err

@@ -29,6 +29,9 @@ const (
 	macLength   = 16
 )
 
+// TokenLength is the number of characters in a token.
+const TokenLength = ((bodyLength+macLength)*8 + 5) / 6
+
 var tokenEncoding = base64.RawURLEncoding.Strict()
 
 // Token returns the last part of a link's URL.

@@ -1,6 +1,7 @@
 package sign
 
 import (
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"strings"
@@ -48,17 +49,43 @@ type codeView struct {
 	Link    string
 	Test    bool
 	Address string
-	// Sent is whether there is a code to enter. A phone often reloads the page when its owner returns from their mail.
-	Sent            bool
+	// Status is there from the start, because a phone often reloads the page when its owner returns from their mail.
+	Status          codeStatus
 	Digits, Minutes int
 }
 
 func (p signingPages) askForCode(w http.ResponseWriter, r *http.Request, link signing.Link) {
 	signer := link.Signer()
 	p.render(w, r, page.Page{Name: "code", Status: gateway.Report(r, document.ErrCodeRequired).Code.Status(), Data: codeView{
-		Link: p.bareLink(r), Test: link.Owner().Mode == account.Test, Address: masked(signer.Email), Sent: signer.Code.Live(p.now()),
+		Link: p.bareLink(r), Test: link.Owner().Mode == account.Test, Address: masked(signer.Email), Status: p.codeStatusOf(link),
 		Digits: document.CodeDigits, Minutes: int(document.CodeLifetime.Minutes()),
 	}})
+}
+
+// codeStatus is where the latest code stands.
+type codeStatus struct {
+	Live      bool   `json:"live"`
+	ExpiresAt string `json:"expires_at,omitempty"`
+	Mail      string `json:"mail,omitempty"`
+}
+
+// JSON hands the status to the page's script.
+func (s codeStatus) JSON() (string, error) {
+	encoded, err := json.Marshal(s)
+	return string(encoded), err
+}
+
+func (p signingPages) codeStatusOf(link signing.Link) codeStatus {
+	signer := link.Signer()
+	if signer == nil || !signer.Code.Live(p.now()) {
+		return codeStatus{}
+	}
+	return codeStatus{Live: true, ExpiresAt: signer.Code.ExpiresAt().Format(audit.TimeLayout), Mail: signer.Code.Mail}
+}
+
+func (p signingPages) showCodeStatus(w http.ResponseWriter, _ *http.Request, link signing.Link) error {
+	w.Header().Set("Content-Type", "application/json")
+	return json.NewEncoder(w).Encode(p.codeStatusOf(link))
 }
 
 func masked(address string) string {

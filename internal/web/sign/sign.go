@@ -14,7 +14,6 @@ import (
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/render/preview"
 	"github.com/paraph/paraph/internal/settings"
-	"github.com/paraph/paraph/internal/trigger/gateway"
 	"github.com/paraph/paraph/internal/web/page"
 )
 
@@ -48,17 +47,20 @@ func (p signingPages) routes() http.Handler {
 	mux.Handle("GET /sign/{token}", p.withVisit(p.show))
 	mux.Handle("POST /sign/{token}", p.withVisit(p.sign))
 	mux.Handle("POST /sign/{token}/decline", p.withVisit(p.decline))
+	mux.Handle("POST /sign/{token}/check", p.withVisit(p.checkTyped))
 	mux.Handle("POST /sign/{token}/code", p.withLink(p.requestCode))
+	mux.Handle("GET /sign/{token}/code/status", p.withLink(p.showCodeStatus))
 	mux.Handle("POST /sign/{token}/verify", p.withLink(p.enterCode))
 	mux.Handle("GET /sign/{token}/download", p.withVisit(p.download))
 	mux.Handle("GET /sign/{token}/pages/{page}", p.withVisit(p.picture))
 	mux.Handle("GET /sign/{token}/pages/{page}/text", p.withVisit(p.pageText))
 	mux.Handle("GET /sign/{token}/pages/{page}/content", p.withVisit(p.pageContent))
 	mux.Handle("GET /sign/{token}/files/{number}", p.withVisit(p.attachedFile))
+	p.entryRoutes(mux)
 	mux.Handle("GET /sign/fonts/script.ttf", font(text.Script))
 	mux.Handle("GET /sign/fonts/text.ttf", font(text.Regular))
 	mux.Handle("/sign/{token}", p.allowOnly("GET, POST"))
-	for _, action := range []string{"decline", "code", "verify"} {
+	for _, action := range []string{"decline", "check", "code", "verify"} {
 		mux.Handle("/sign/{token}/"+action, p.allowOnly("POST"))
 	}
 	mux.Handle("/sign/{token}/download", p.allowOnly("GET"))
@@ -95,7 +97,7 @@ func (p signingPages) withLink(handle func(http.ResponseWriter, *http.Request, s
 			err = handle(w, r, link)
 		}
 		if err != nil {
-			p.fail(w, r, err)
+			p.refuse(w, r, link, err)
 		}
 	})
 }
@@ -130,10 +132,5 @@ func wantsJSON(r *http.Request) bool {
 }
 
 func (p signingPages) fail(w http.ResponseWriter, r *http.Request, err error) {
-	if wantsJSON(r) {
-		gateway.Fail(w, r, problem.Within(err, "body"))
-		return
-	}
-	refusal := gateway.Report(r, err)
-	p.render(w, r, page.Page{Name: "refused", Status: refusal.Code.Status(), Data: refusal})
+	p.refuse(w, r, signing.Link{}, err)
 }

@@ -38,7 +38,7 @@ var kinds = map[string]kind{
 	"completion":               {on: document.DocumentCompleted, toOwner: true, toCopies: true, toSigner: hasSigned, finish: mailer.offerDownload},
 	"decline":                  {on: document.SignerDeclined, toOwner: true, toSigner: otherInvolved, finish: mailer.reportDecline},
 	"cancellation":             {on: document.DocumentCancelled, toSigner: otherInvolved},
-	"code":                     {on: document.CodeRequested, toSigner: concerned, anyDelivery: true, finish: mailer.giveCode},
+	document.CodeMail:          {on: document.CodeRequested, toSigner: concerned, anyDelivery: true, finish: mailer.giveCode},
 	"expiry":                   {on: document.SignerExpired, toOwner: true, toSigner: concerned, finish: mailer.reportExpiry},
 	store.EndpointDisabledMail: {finish: mailer.nameEndpoint},
 	store.LoginMail:            {begin: mailer.linkToLogin},

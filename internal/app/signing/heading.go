@@ -1,0 +1,30 @@
+package signing
+
+import (
+	"context"
+
+	"github.com/paraph/paraph/internal/problem"
+)
+
+// Heading is what a link still tells of its document once it has ended.
+type Heading struct{ Filename, Sender string }
+
+// Heading is empty for a link that was replaced, which may be with the wrong person, and for one that needs a code and has no pass.
+func (s *Service) Heading(ctx context.Context, l Link, passes ...string) (Heading, error) {
+	if l.visit == nil {
+		return Heading{}, nil
+	}
+	d, link := l.visit.Document, l.visit.link
+	signer, unknown := d.Signer(link.SignerID)
+	isCurrent := unknown == nil && signer.LinkGeneration == link.Generation
+	if !isCurrent && d.Copy(link.SignerID) == nil {
+		return Heading{}, nil
+	}
+	switch err := s.admit(ctx, link, signer, passes); {
+	case problem.Is(err, problem.CodeRequired):
+		return Heading{}, nil
+	case err != nil:
+		return Heading{}, err
+	}
+	return Heading{d.Filename, d.Sending.Sender}, nil
+}

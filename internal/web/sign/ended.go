@@ -1,0 +1,58 @@
+package sign
+
+import (
+	"net/http"
+
+	"github.com/paraph/paraph/internal/app/signing"
+	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/problem"
+	"github.com/paraph/paraph/internal/trigger/gateway"
+	"github.com/paraph/paraph/internal/web/page"
+)
+
+// ending is how a page tells that a link does not work. Its Advice takes whom to ask.
+type ending struct {
+	Icon          string
+	Title, Advice lang.Text
+}
+
+var (
+	nothingToDo = lang.T("sign.ended.nothing_to_do")
+
+	endings = map[*problem.Error]ending{
+		document.ErrUnknownLink:  {"alert", lang.T("sign.link_does_not_work"), lang.T("sign.ended.copy_whole")},
+		document.ErrLinkReplaced: {"mail", lang.T("sign.ended.replaced"), lang.T("sign.ended.latest_mail")},
+		document.ErrLinkDeleted:  {"cross", lang.T("sign.ended.deleted"), nothingToDo},
+		document.ErrCancelled:    {"cross", lang.T("sign.the_document_was_cancelled"), nothingToDo},
+		document.ErrLinkOverdue:  {"clock", lang.T("sign.this_link_has_expired"), lang.T("sign.ended.ask_for_time")},
+		document.ErrLinkArchived: {"cross", lang.T("sign.ended.closed"), nothingToDo},
+		document.ErrLinkDeclined: {"cross", lang.T("sign.ended.closed"), nothingToDo},
+		document.ErrLinkOutlived: {"clock", lang.T("sign.this_link_has_expired"), lang.T("sign.ended.ask_for_copy")},
+	}
+)
+
+type endedView struct {
+	ending
+	Cause lang.Text
+	signing.Heading
+}
+
+// refuse is fail for a link that was opened, and whose holder may learn which document it was for.
+func (p signingPages) refuse(w http.ResponseWriter, r *http.Request, link signing.Link, err error) {
+	if wantsJSON(r) {
+		gateway.Fail(w, r, problem.Within(err, "body"))
+		return
+	}
+	refusal := gateway.Report(r, err)
+	shown := page.Page{Name: "refused", Status: refusal.Code.Status(), Data: refusal}
+	if end, found := endings[refusal]; found {
+		heading, err := p.signing.Heading(r.Context(), link, passesOf(r)...)
+		if err != nil {
+			p.fail(w, r, err)
+			return
+		}
+		shown.Name, shown.Data = "ended", endedView{end, refusal.Message(), heading}
+	}
+	p.render(w, r, shown)
+}
