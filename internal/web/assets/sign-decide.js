@@ -1,9 +1,9 @@
 // The two ways to end: signing with consent, and declining with a reason.
 
+import { answer } from "./sign-answer.js";
 import { data, formDialog, once, one } from "./sign-dom.js";
 import { entries, markOf, save } from "./sign-entries.js";
 import { fields } from "./sign-fields.js";
-import { post } from "./sign-link.js";
 import { pageEvents, unseenPages } from "./sign-pages.js";
 
 /** @import { Field } from "./sign-fields.js" */
@@ -84,9 +84,10 @@ function fieldsToSend() {
 /** @param {Field[]} sent */
 async function postSignature(sent) {
   const body = { consent: consent.checked, fields: sent.map(({ id }) => ({ id, ...markOf(id) })) };
-  const refusal = await post("", { ...body, time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+  const post = (/** @type {object} */ whole) => answer("", whole, (message) => report(finishDialog, finishError, { message }));
+  const refusal = await post({ ...body, time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
   // A signer cannot repair a zone that the service does not know, so the date is then that of UTC.
-  return refusal?.place[0] === "time_zone" ? post("", body) : refusal;
+  return refusal?.place[0] === "time_zone" ? post(body) : refusal;
 }
 
 async function sign() {
@@ -109,7 +110,8 @@ async function decline() {
   const given = reason.value.trim();
   declineError.textContent = given ? "" : data(reason, "missing");
   if (!given) return reason.focus();
-  const refusal = await once("#confirm-decline", () => post("/decline", { reason: given }));
+  const onSlow = (/** @type {string} */ message) => report(declineDialog, declineError, { message });
+  const refusal = await once("#confirm-decline", () => answer("/decline", { reason: given }, onSlow));
   if (refusal) report(declineDialog, declineError, refusal);
 }
 
@@ -117,7 +119,7 @@ async function decline() {
  * Shows a refusal, even if the dialog was closed while the request ran.
  * @param {HTMLDialogElement} dialog
  * @param {HTMLElement} error
- * @param {Refusal} refusal
+ * @param {Pick<Refusal, "message">} refusal
  */
 function report(dialog, error, refusal) {
   if (!dialog.open) dialog.showModal();

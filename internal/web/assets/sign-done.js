@@ -1,8 +1,8 @@
 // The page after signing or declining. It hands a fresh outcome to the sender's site, and watches an unfinished document for its end.
 
 import { data, root } from "./sign-dom.js";
-import { forget } from "./sign-entries.js";
 import { onReturn, reloadUnless, takeFinished } from "./sign-link.js";
+import { forget, wasDeciding } from "./sign-storage.js";
 
 const state = data(root, "state");
 const longestPause = 60_000;
@@ -29,11 +29,13 @@ function tellEmbedder() {
   }
 }
 
+const fresh = takeFinished() || wasDeciding();
 forget();
-if (takeFinished()) {
+if (fresh) {
   tellEmbedder();
   const onward = document.querySelector("#continue");
-  if (onward instanceof HTMLAnchorElement) location.replace(onward.href);
+  // A notice of something that came too late has to be read first.
+  if (onward instanceof HTMLAnchorElement && !document.querySelector("#late")) location.replace(onward.href);
 }
 if (state === "waiting" || state === "sealing") {
   watch(state === "sealing" ? 700 : 10_000);

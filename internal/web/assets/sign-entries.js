@@ -1,6 +1,7 @@
-// All that the signer has entered. It is kept in the tab, so that a reload loses nothing.
+// All that the signer has entered. sign-save.js sends it to the service.
 
-import { data, root } from "./sign-dom.js";
+import { all, data, one } from "./sign-dom.js";
+import { readTab, writeTab } from "./sign-storage.js";
 
 /** @typedef {[x: number, y: number, width: number][]} Stroke */
 /** @typedef {{text?: string, image_png?: string, checked?: boolean}} Mark */
@@ -18,40 +19,60 @@ import { data, root } from "./sign-dom.js";
  * @property {string} reason
  */
 
-const key = `paraph.sign.1.${data(root, "signer")}`;
-
 /**
- * Storage can be full or turned off. Signing then works from memory.
- * @template T
- * @param {(storage: Storage) => T} use
+ * Entries as the link saves them.
+ * @typedef {{fields: ({id: string, same_as?: string} & Mark)[], drafts: {id: string, text?: string}[]}} Saved
  */
-function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
-  }
-}
+
+/** Holds what the page starts with, and says how saving goes. */
+export const saveNotice = one("#entries", HTMLElement);
+const owner = data(saveNotice, "owner");
+const kinds = new Map(all("button.spot").map((spot) => [data(spot, "id"), data(spot, "kind")]));
+
+export const fieldIDs = [...kinds.keys()];
+
+/** Tells of each "save". */
+export const entryEvents = new EventTarget();
 
 /** @type {Entries} */
-export const entries = {
-  marks: [],
-  placed: {},
-  latest: {},
-  sketches: {},
-  texts: {},
-  unseen: [],
-  consent: false,
-  reason: "",
-  ...withStorage((storage) => JSON.parse(storage.getItem(key) ?? "{}")),
-};
+export const entries = { marks: [], placed: {}, latest: {}, texts: {}, sketches: {}, unseen: [], consent: false, reason: "", ...readTab(owner) };
 
+/** Must follow every change to the entries. Consent, and what only the dialogs hold, stay in the tab. */
 export function save() {
-  withStorage((storage) => storage.setItem(key, JSON.stringify(entries)));
+  const { sketches, unseen, consent, reason } = entries;
+  writeTab(owner, { sketches, unseen, consent, reason });
+  entryEvents.dispatchEvent(new Event("save"));
 }
 
-export function forget() {
-  withStorage((storage) => storage.removeItem(key));
+/**
+ * Returns text that was typed for a field and is not in it.
+ * @param {string} id
+ */
+export function draftOf(id) {
+  const text = entries.texts[id] ?? "";
+  return text.trim() === (markOf(id)?.text ?? "") ? "" : text;
+}
+
+/**
+ * Takes saved entries into the fields that they name.
+ * @param {Saved} saved
+ * @param {(id: string) => boolean} [wanted]
+ */
+export function restore(saved, wanted = () => true) {
+  /** @type {Map<string, Mark>} */
+  const marks = new Map();
+  for (const { id, same_as, ...own } of saved.fields) {
+    const mark = marks.get(same_as ?? "") ?? own;
+    marks.set(id, mark);
+    if (!wanted(id)) continue;
+    entries.texts[id] = mark.text ?? "";
+    if (Object.keys(mark).length) put(mark, [{ id, kind: kinds.get(id) ?? "" }]);
+    else delete entries.placed[id];
+  }
+  for (const { id, text } of saved.drafts) {
+    if (text && wanted(id)) entries.texts[id] = text;
+  }
+  dropUnused();
 }
 
 /**
@@ -76,16 +97,28 @@ export function latestOf(kind) {
  * @param {{id: string, kind: string}[]} fields
  */
 export function place(mark, fields) {
-  const same = (/** @type {Mark} */ other) => other.text === mark.text && other.image_png === mark.image_png && other.checked === mark.checked;
+  put(mark, fields);
+  dropUnused();
+  save();
+}
+
+/** @type {typeof place} */
+function put(mark, fields) {
+  const values = new Map(Object.entries(mark));
+  const same = (/** @type {Mark} */ other) =>
+    Object.keys(other).length === values.size && Object.entries(other).every(([name, value]) => values.get(name) === value);
   let index = entries.marks.findIndex(same);
   if (index < 0) index = entries.marks.push(mark) - 1;
   for (const { id, kind } of fields) {
     entries.placed[id] = index;
     entries.latest[kind] = index;
   }
+}
+
+function dropUnused() {
   const used = new Set(Object.values(entries.placed));
   entries.marks = entries.marks.map((kept, i) => (used.has(i) ? kept : {}));
-  save();
+  entries.latest = Object.fromEntries(Object.entries(entries.latest).filter(([, index]) => used.has(index)));
 }
 
 /**
@@ -110,3 +143,5 @@ export function withdraw(id) {
   }
   save();
 }
+
+restore(JSON.parse(data(saveNotice, "saved")));

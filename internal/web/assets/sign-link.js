@@ -10,46 +10,72 @@ export const link = data(root, "link");
 const headers = { Accept: "application/json", "Accept-Language": `${document.documentElement.lang}, en;q=0.5` };
 // With these, the link's own page says best what has happened: done in another tab, replaced, expired or cancelled.
 const overtaken = [404, 409, 410];
-const patienceMilliseconds = 90_000;
-// The form leaves this in the URL, so that the next page can tell a fresh outcome from a later visit.
-const finished = "?finished=1";
+// The gateway gives up on a request sooner than this, which leaves time to send a picture.
+const patienceMilliseconds = 60_000;
+const readPatienceMilliseconds = 6_000;
 
-/** Loads the link's page afresh. */
+/** @type {"" | "entries" | "decline"} */
+let late = "";
+let leaving = false;
+
+/**
+ * Says what the outcome's page has to call too late, should the signer's answer turn out to be given already.
+ * @param {typeof late} what
+ */
+export function setLate(what) {
+  if (!leaving) late = what;
+}
+
+/** Loads the link's page afresh. The form marks the URL, so that the next page can tell a fresh outcome from a later visit. */
 export function showOutcome() {
+  if (leaving) return;
+  leaving = true;
+  // The load can fail or be stopped, and a later look then starts it again.
+  setTimeout(() => (leaving = false), readPatienceMilliseconds);
   const onForm = document.querySelector("#viewer") !== null;
-  location.replace(onForm ? link + finished : link);
+  location.replace(link + (onForm ? `?finished=1${late && `&late=${late}`}` : location.search));
 }
 
 /** Reports, once, whether the signer has come straight from the form. */
 export function takeFinished() {
-  if (location.search !== finished) return false;
-  history.replaceState(null, "", location.pathname);
+  const url = new URL(location.href);
+  if (!url.searchParams.has("finished")) return false;
+  url.searchParams.delete("finished");
+  history.replaceState(null, "", url);
   return true;
 }
 
 /**
- * Posts to the link. It returns neither an answer nor a refusal if the page has been overtaken, and is being replaced.
+ * @param {Response} response
+ * @param {{code?: string}} answer
+ */
+function isOvertaken(response, answer) {
+  return overtaken.includes(response.status) || answer.code === "code_required";
+}
+
+/**
+ * Posts to the link. A refusal without a code means that no answer came, so the request may have counted or not.
  * @param {string} path
  * @param {object} body
- * @returns {Promise<{answer?: Record<string, string>, refusal?: Refusal}>}
+ * @returns {Promise<{answer?: Record<string, string>, refusal?: Refusal, overtaken?: boolean}>}
  */
-export async function call(path, body) {
+export async function send(path, body) {
   const unreachable = { message: data(root, "unreachable"), place: [] };
+  const text = JSON.stringify(body);
   try {
     const response = await fetch(link + path, {
       method: "POST",
       headers: { ...headers, "Content-Type": "application/json" },
-      body: JSON.stringify(body),
+      body: text,
+      // A small request outlives its tab. Browsers allow 64 KB for all of them together.
+      keepalive: text.length < 8_000,
       signal: AbortSignal.timeout(patienceMilliseconds),
     });
     if (response.status >= 500) return { refusal: unreachable };
     const answer = await response.json();
     if (response.ok) return { answer };
+    if (isOvertaken(response, answer)) return { overtaken: true };
     const { code, detail, errors: [invalid] = [] } = answer;
-    if (overtaken.includes(response.status) || code === "code_required") {
-      showOutcome();
-      return {};
-    }
     return { refusal: { code, message: invalid?.msg ?? detail ?? unreachable.message, place: invalid?.loc.slice(1) ?? [] } };
   } catch {
     return { refusal: unreachable };
@@ -57,19 +83,37 @@ export async function call(path, body) {
 }
 
 /**
- * Signs or declines, and moves on to the outcome. It returns a refusal if the signer has to try again.
+ * Is send, but returns neither an answer nor a refusal if the page has been overtaken, and is being replaced.
  * @param {string} path
  * @param {object} body
  */
-export async function post(path, body) {
-  const { answer, refusal } = await call(path, body);
-  if (answer) showOutcome();
-  return refusal;
+export async function call(path, body) {
+  const result = await send(path, body);
+  if (result.overtaken) showOutcome();
+  return result;
 }
 
-/** Reads the link. */
-export function read() {
-  return fetch(link, { headers });
+/**
+ * Reads the link, or something below it.
+ * @param {string} [path]
+ */
+export function read(path = "") {
+  return fetch(link + path, { headers, signal: AbortSignal.timeout(readPatienceMilliseconds) });
+}
+
+/**
+ * Asks where things stand. Without an answer that is unknown, and a link that no longer works has ended.
+ * @returns {Promise<Visit | "ended" | "unknown">}
+ */
+export async function standing() {
+  try {
+    const response = await read();
+    const answer = await response.json();
+    if (response.ok) return answer;
+    return isOvertaken(response, answer) ? "ended" : "unknown";
+  } catch {
+    return "unknown";
+  }
 }
 
 /**
@@ -77,13 +121,16 @@ export function read() {
  * @param {(visit: Visit) => boolean} holds
  */
 export async function reloadUnless(holds) {
-  try {
-    const response = await read();
-    const needsCode = response.status === 403;
-    if (response.ok ? !holds(await response.json()) : needsCode || overtaken.includes(response.status)) showOutcome();
-  } catch {
-    // Offline: the page stays as it is until the next look.
-  }
+  const now = await standing();
+  if (now === "ended" || (now !== "unknown" && !holds(now))) showOutcome();
+}
+
+/**
+ * Whether the signer has yet to sign or decline.
+ * @param {Visit} visit
+ */
+export function isOpen(visit) {
+  return visit.signer.status === "pending" && visit.document.status === "pending";
 }
 
 /** @param {() => void} look runs whenever the signer comes back to this tab */
