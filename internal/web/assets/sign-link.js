@@ -4,6 +4,7 @@ import { data, root } from "./sign-dom.js";
 
 /** @typedef {{message: string, place: (string | number)[], code?: string}} Refusal */
 /** @typedef {{document: {status: string, sealed: boolean}, signer: {status: string}}} Visit */
+/** @typedef {"" | "entries" | "decline"} Late */
 
 export const link = data(root, "link");
 // Refusals come in German or English only, so a page in another language asks for English.
@@ -14,13 +15,13 @@ const overtaken = [404, 409, 410];
 const patienceMilliseconds = 60_000;
 const readPatienceMilliseconds = 6_000;
 
-/** @type {"" | "entries" | "decline"} */
+/** @type {Late} */
 let late = "";
 let leaving = false;
 
 /**
  * Says what the outcome's page has to call too late, should the signer's answer turn out to be given already.
- * @param {typeof late} what
+ * @param {Late} what
  */
 export function setLate(what) {
   if (!leaving) late = what;
