@@ -118,7 +118,6 @@ func signUnheard(b *tab.Tab, link rig.Link) {
 
 func TestAfterAFailureThePageSaysWhatCounted(t *testing.T) {
 	t.Parallel()
-	const reconnect = "window.fetch = online"
 	tab.OnBoth(t, func(t *testing.T, device tab.Device) {
 		owner, b := rig.Shared(t).NewAccount().Live, tab.Open(t, device)
 		start := func() (*rig.Document, rig.Link) {
@@ -148,7 +147,7 @@ func TestAfterAFailureThePageSaysWhatCounted(t *testing.T) {
 		doc, link = start()
 		signUnheard(b, link)
 		enterPlace(b, "Dresden")
-		b.Eval(reconnect, nil)
+		b.Eval("window.fetch = online", nil)
 		b.Pass(10 * time.Second)
 		b.WaitText("Download the sealed PDF")
 		b.WaitText("what you entered after it is not in the document")
@@ -160,8 +159,8 @@ func TestAfterAFailureThePageSaysWhatCounted(t *testing.T) {
 		b.Click("#decline")
 		b.Type("#reason", "No")
 		b.Click("#confirm-decline")
-		b.Eval(reconnect, nil)
-		b.Pass(10 * time.Second)
+		b.WaitText("We cannot tell yet")
+		b.Reload()
 		b.WaitText("declining came too late")
 		b.Check("sign-late-decline")
 	})

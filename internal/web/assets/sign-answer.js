@@ -2,7 +2,7 @@
 
 import { data, one } from "./sign-dom.js";
 import { isOpen, send, setLate, showOutcome, standing } from "./sign-link.js";
-import { noteDeciding } from "./sign-storage.js";
+import { takeDeciding } from "./sign-storage.js";
 
 /** @import { Refusal } from "./sign-link.js" */
 
@@ -15,6 +15,9 @@ const slowMilliseconds = 7_000;
  */
 const sent = new Set();
 let sending = false;
+
+// The form is still open, so nothing that an earlier page sent has counted.
+takeDeciding();
 
 /** Whether an answer is on its way, which will itself lead to the outcome. */
 export function isAnswering() {
@@ -57,13 +60,12 @@ function noteMismatch(status) {
  * @param {(message: string) => void} onSlow
  */
 export async function answer(path, body, onSlow) {
-  const slow = setInterval(() => {
-    onSlow(data(words, "slow"));
-    lookForOutcome();
-  }, slowMilliseconds);
+  const slow = setTimeout(() => onSlow(data(words, "slow")), slowMilliseconds);
+  const looks = setInterval(lookForOutcome, slowMilliseconds);
   sending = true;
   const refusal = await deliver(path, body);
-  clearInterval(slow);
+  clearTimeout(slow);
+  clearInterval(looks);
   sending = !refusal;
   return refusal;
 }
@@ -90,7 +92,6 @@ async function deliver(path, body) {
   }
   sent.delete(request);
   sent.add(request);
-  noteDeciding();
   const { answer: accepted, refusal } = await send(path, body);
   if (refusal?.code) sent.delete(request);
   if (refusal) {

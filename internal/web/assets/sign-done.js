@@ -1,8 +1,8 @@
 // The page after signing or declining. It hands a fresh outcome to the sender's site, and watches an unfinished document for its end.
 
 import { data, root } from "./sign-dom.js";
-import { onReturn, reloadUnless, takeFinished } from "./sign-link.js";
-import { forget, wasDeciding } from "./sign-storage.js";
+import { fromForm, link, onReturn, reloadUnless, takeFinished } from "./sign-link.js";
+import { forget, takeDeciding } from "./sign-storage.js";
 
 const state = data(root, "state");
 const longestPause = 60_000;
@@ -29,9 +29,11 @@ function tellEmbedder() {
   }
 }
 
-const fresh = takeFinished() || wasDeciding();
+const [finished, late] = [takeFinished(), takeDeciding()];
 forget();
-if (fresh) {
+if (!finished && late !== undefined) {
+  location.replace(link + fromForm(late)); // the signer reloaded the form while it waited for this outcome
+} else if (finished) {
   tellEmbedder();
   const onward = document.querySelector("#continue");
   // A notice of something that came too late has to be read first.

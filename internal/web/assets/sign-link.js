@@ -1,6 +1,7 @@
 // Calls the signing link's JSON interface.
 
 import { data, root } from "./sign-dom.js";
+import { noteDeciding } from "./sign-storage.js";
 
 /** @typedef {{message: string, place: (string | number)[], code?: string}} Refusal */
 /** @typedef {{document: {status: string, sealed: boolean}, signer: {status: string}}} Visit */
@@ -24,7 +25,9 @@ let leaving = false;
  * @param {Late} what
  */
 export function setLate(what) {
-  if (!leaving) late = what;
+  if (leaving) return;
+  late = what;
+  noteDeciding(late);
 }
 
 /** Loads the link's page afresh. The form marks the URL, so that the next page can tell a fresh outcome from a later visit. */
@@ -34,7 +37,15 @@ export function showOutcome() {
   // The load can fail or be stopped, and a later look then starts it again.
   setTimeout(() => (leaving = false), readPatienceMilliseconds);
   const onForm = document.querySelector("#viewer") !== null;
-  location.replace(link + (onForm ? `?finished=1${late && `&late=${late}`}` : location.search));
+  location.replace(link + (onForm ? fromForm(late) : location.search));
+}
+
+/**
+ * Returns the query of an outcome's page that follows the form.
+ * @param {string} tooLate
+ */
+export function fromForm(tooLate) {
+  return `?finished=1${tooLate && `&late=${tooLate}`}`;
 }
 
 /** Reports, once, whether the signer has come straight from the form. */

@@ -3,6 +3,7 @@
 import { data, root } from "./sign-dom.js";
 
 const tabName = `paraph.sign.${data(root, "signer")}`;
+const decidingName = `${tabName}.deciding`;
 const anyUnsent = "paraph.unsent.";
 const signersUnsent = `${anyUnsent}${data(root, "signer")}.`;
 // Each page has a name of its own, so that two tabs do not overwrite each other. It ends in the page's age.
@@ -42,13 +43,19 @@ export function writeTab(owner, state) {
   ifPossible(() => sessionStorage.setItem(tabName, JSON.stringify({ owner, state })));
 }
 
-/** Notes that the signer has sent their answer, for a page that is reloaded before the reply comes. */
-export function noteDeciding() {
-  ifPossible(() => sessionStorage.setItem(`${tabName}.deciding`, "1"));
+/**
+ * Notes that the signer has sent their answer, and what came after it, for a page that is reloaded before the outcome is known.
+ * @param {string} late
+ */
+export function noteDeciding(late) {
+  ifPossible(() => sessionStorage.setItem(decidingName, late));
 }
 
-export function wasDeciding() {
-  return Boolean(ifPossible(() => sessionStorage.getItem(`${tabName}.deciding`)));
+/** Returns that note, once. */
+export function takeDeciding() {
+  const late = ifPossible(() => sessionStorage.getItem(decidingName));
+  ifPossible(() => sessionStorage.removeItem(decidingName));
+  return late ?? undefined;
 }
 
 /** @param {string} prefix */
@@ -63,7 +70,7 @@ function remove(names) {
 
 /** Removes all that the browser holds of this signer. */
 export function forget() {
-  for (const name of [tabName, `${tabName}.deciding`]) ifPossible(() => sessionStorage.removeItem(name));
+  ifPossible(() => sessionStorage.removeItem(tabName));
   remove(unsentNames(signersUnsent));
 }
 
