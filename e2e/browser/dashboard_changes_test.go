@@ -28,11 +28,20 @@ func TestOwnerCorrectsReopensAndCancels(t *testing.T) {
 		e.ClickNamed("Save")
 		checkDashboard(t, e.Tab, "change-correct", "Expected exactly one e-mail address")
 		e.Type("[name=email]", "tenant@example.com"+tab.Enter)
-		e.WaitText("The details are saved.")
+		e.WaitText("No invitation goes out until you set a new deadline.")
 		e.ClickNamed("New deadline")
+		checkDashboard(t, e.Tab, "change-deadline", "Last day to sign")
+		e.ClickNamed("Set the deadline")
 		e.WaitText("The signer is on turn again")
 		doc.Read().Has("signers.0.email", "tenant@example.com", "signers.0.name", "Tenant", "signers.0.status", "pending")
 
+		e.ClickNamed("Correct")
+		e.Type("[name=email]", "Tom Berg <tom@example.com>"+tab.Enter)
+		e.WaitText("Test mode sends no invitation.")
+		doc.Read().Has("signers.0.email", "tom@example.com", "signers.0.name", "Tom Berg")
+
+		e.ClickNamed("Archive")
+		e.WaitText("Archiving tells nobody")
 		e.ClickNamed("Cancel the document")
 		e.Type("[name=reason]", " ")
 		e.Click("main button")
@@ -45,13 +54,14 @@ func TestOwnerCorrectsReopensAndCancels(t *testing.T) {
 			t.Errorf("a cancelled document offers %d steps that it would refuse", n)
 		}
 		e.Go(e.stack.BaseURL + "/app" + doc.Path + "/cancel")
-		e.WaitText("not possible in the status cancelled")
+		e.Text(".notice.bad")
 
 		sealed := sendLease(e.owner.Live, leaseSigner("Tenant", leaseSignature(1))).SignAll()
 		sealed.Sealed()
 		e.Go(e.stack.BaseURL + "/app/documents")
 		checkDashboard(t, e.Tab, "change-list", "Cancelled")
 		e.Go(e.stack.BaseURL + "/app" + sealed.Path)
+		e.Text(`a[href$="/verify"]`)
 		var bundle string
 		e.Eval(`fetch(document.querySelector('a[href*="/evidence/"]').href).then((r) => r.text())`, &bundle)
 		if !strings.HasPrefix(bundle, "PK") {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
@@ -90,21 +91,23 @@ func TestOwnerRemindsArchivesAndDeletes(t *testing.T) {
 		checkDashboard(t, b, "list", "1 of 3 signed", "via API", dashboardMarkup)
 		b.Click(".rows a")
 		checkDashboard(t, b, "pending", "On turn", "Document sent")
-		if b.Count("[href$='/delete']") != 0 || b.Count("[action$='/remind']") != 1 {
+		if b.Count("[href$='/delete']") != 0 || b.Count("[href$='/remind']") != 1 {
 			t.Error("a pending document offers a reminder for the signer on turn, and no deletion")
 		}
 		b.ClickNamed("Remind")
+		checkDashboard(t, b, "remind", "The earlier link stops working.", "Deadline now")
+		b.ClickNamed("Send the reminder")
 		b.WaitText("The reminder is on its way")
 		stack.AwaitMail(pending.Signer(1, "email"), 2)
 		b.Reload()
-		if b.Count("[action$='/remind']") != 0 || pending.Count("signer.reminded") != 1 {
+		if b.Count("[href$='/remind']") != 0 || pending.Count("signer.reminded") != 1 {
 			t.Error("a second reminder is offered or was sent")
 		}
 		b.ClickNamed("Archive")
 		checkDashboard(t, b, "archive", "Archive this document?")
 		pending.Read().Has("status", "pending")
-		b.ClickNamed("Archive")
-		b.WaitText("The document is archived.")
+		b.ClickNamed("Archive without telling")
+		checkDashboard(t, b, "abandoned", "The document is archived.", "Abandoned")
 		pending.Read().Has("status", "archived")
 
 		b.ClickNamed("All documents")
@@ -153,6 +156,13 @@ func TestOwnerRunsAWebhook(t *testing.T) {
 		b.ClickNamed("Refresh")
 		b.WaitText("Delivered")
 
+		b.ClickNamed("Edit")
+		b.Click("[value='document.sent']")
+		checkDashboard(t, b, "webhook-edit", "The secret stays the same.")
+		b.ClickNamed("Save")
+		b.WaitText("The endpoint is saved.")
+		owner.Live.Get(endpoint.Path).Has("events.0", "document.failed")
+
 		b.ClickNamed("Disable")
 		b.WaitText("The endpoint is disabled.")
 		owner.Live.Get(endpoint.Path).Has("enabled", false)
@@ -173,7 +183,7 @@ func TestDashboardNamesEachTroubleInGerman(t *testing.T) {
 	named := func(filename string) rig.J { return rig.With(rig.Envelope(2), rig.J{"filename": filename}) }
 	expired := owner.Live.Pending(rig.With(named("Mietvertrag.pdf"), rig.J{"expiry_days": 1}))
 	stack.Pass(rig.Day)
-	unsealed, bounced := owner.Test.Pending(named("Arbeitsvertrag.pdf")), owner.Live.Pending(named("Angebot.pdf"))
+	unsealed, bounced := owner.Test.Pending(named("Arbeitsvertrag.pdf")), owner.Live.Pending(rig.With(named("Angebot.pdf"), rig.J{"expiry_days": 5, "reminder_days": 4}))
 	// An invitation that went out after the bounce would clear it.
 	stack.AwaitMail(bounced.Signer(0, "email"), 1)
 	stack.Settle()
@@ -194,6 +204,10 @@ func TestDashboardNamesEachTroubleInGerman(t *testing.T) {
 	endpoint.AwaitLog(1, 1)
 	rig.Eventually(t, "the seal to fail", func() bool { return unsealed.Count("seal.failed") > 0 })
 
+	failed.Await("failed")
+	_, err = stack.Admin().SetQuota(t.Context(), owner.Email, new(0))
+	rig.Must(t, err)
+
 	pages := []struct {
 		name, path string
 		texts      []string
@@ -201,8 +215,14 @@ func TestDashboardNamesEachTroubleInGerman(t *testing.T) {
 		{"list", "/documents", []string{"Frist abgelaufen", "Siegel schlägt fehl", "Fehlgeschlagen", "E-Mail nicht zugestellt", "Abgeschlossen"}},
 		{"expired", expired.Path, []string{"Eine Frist ist abgelaufen"}},
 		{"unsealed", unsealed.Path, []string{"schlägt fehl: kein gültiges Siegelzertifikat"}},
-		{"bounced", bounced.Path, []string{"kam nicht an: Postfach voll"}},
-		{"failed", failed.Path, []string{failed.Await("failed").Text("failure_code")}},
+		{"bounced", bounced.Path, []string{"kam nicht an: Postfach voll", "Automatische Erinnerungen verschieben"}},
+		{"failed", failed.Path, []string{"Erneut hochladen"}},
+		{"remind", bounced.SignerPath(0) + "/remind", []string{"Automatische Erinnerungen verschieben"}},
+		{"correct", bounced.SignerPath(0) + "/correct", []string{"Speichern"}},
+		{"reopen", expired.SignerPath(0) + "/reopen", []string{"Letzter Tag"}},
+		{"archive", bounced.Path + "/archive", []string{"niemand benachrichtigt"}},
+		{"upload", "/documents/new", []string{"Kontingent"}},
+		{"webhook-edit", endpoint.Path + "/edit", []string{"Endpunkt bearbeiten"}},
 		{"sealed", sealed.Path, []string{"Versiegeltes PDF"}},
 		{"draft", draft.Path, []string{"Prüfen und senden"}},
 		{"delete", failed.Path + "/delete", []string{"Dokument löschen?"}},
@@ -213,12 +233,36 @@ func TestDashboardNamesEachTroubleInGerman(t *testing.T) {
 		{"login", "/login/spent", []string{"bereits verwendet"}},
 		{"missing", "/nowhere", []string{"Diese Seite gibt es nicht."}},
 	}
+	rawCode := regexp.MustCompile(`\b[a-z]+_[a-z_]+\b|\b[A-Z]+_[A-Z_]+\b|\b(document|signer|webhook)\.[a-z]+\b`)
 	for _, device := range []tab.Device{tab.Phone, tab.Desktop} {
 		b := tab.Open(t, device, tab.Language("de-DE"))
 		b.LogIn(stack, owner.Email)
 		for _, page := range pages {
 			b.Go(stack.BaseURL + "/app" + page.path)
 			checkDashboard(t, b, "de-"+page.name, page.texts...)
+			// The forms for keys and endpoints name what a program has to know, beside its words.
+			if code := rawCode.FindString(b.Text("main")); code != "" && b.Count("main [type=checkbox]") == 0 {
+				t.Errorf("%s shows the code %s", page.name, code)
+			}
+			if device.Touch {
+				checkOtherPhones(t, b, "dashboard-de-"+page.name)
+			}
 		}
+	}
+}
+
+// checkOtherPhones wants the page to fit a narrow phone, and phones on their side. It ends at the usual size.
+func checkOtherPhones(t *testing.T, b *tab.Tab, name string) {
+	t.Helper()
+	for _, size := range [][2]int{{320, 568}, {568, 320}, {844, 390}, {390, 844}} {
+		b.Resize(size[0], size[1])
+		var spilling []string
+		b.Eval(fmt.Sprintf(`[...document.querySelectorAll("main *")]
+			.filter((e) => e.checkVisibility() && e.getBoundingClientRect().right > Math.min(%d, e.closest(".card")?.getBoundingClientRect().right ?? Infinity) + 1)
+			.map((e) => e.textContent)`, size[0]), &spilling)
+		if len(spilling) > 0 {
+			t.Errorf("%s at %d px: %q spills over", name, size[0], spilling)
+		}
+		b.FullScreenshot(fmt.Sprintf("%s-%d", name, size[0]))
 	}
 }

@@ -33,13 +33,13 @@ func TestCleanRefusesWhatCannotBeDelivered(t *testing.T) {
 
 func TestARefusalNamesTheCharacterAtFault(t *testing.T) {
 	for typed, want := range map[string]string{
-		"käufer@example.com":           "'ä' cannot be used before the @",
-		"ka\u0308ufer@example.com":     "'ä' cannot be used before the @",
-		"Buyer <käufer@example.com>":   "'ä' cannot be used before the @",
-		"o’buyer@example.com":          "'’' cannot be used before the @",
-		"the buyer@example.com":        "U+0020 ' ' cannot be used before the @",
-		"buy\u200ber@example.com":      "U+200B cannot be used before the @",
-		"buyer@example,com":            "',' cannot be used after the @",
+		"käufer@example.com":           "“ä” cannot be used before the @",
+		"ka\u0308ufer@example.com":     "“ä” cannot be used before the @",
+		"Buyer <käufer@example.com>":   "“ä” cannot be used before the @",
+		"o’buyer@example.com":          "“’” cannot be used before the @",
+		"the buyer@example.com":        "“ ” (a space) cannot be used before the @",
+		"buy\u200ber@example.com":      "U+200B (invisible) cannot be used before the @",
+		"buyer@example,com":            "“,” cannot be used after the @",
 		"a@example.com, b@example.com": "exactly one",
 	} {
 		if _, err := Clean(typed); !strings.Contains(problem.From(err).Message().In(lang.English), want) {

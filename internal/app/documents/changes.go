@@ -39,6 +39,13 @@ func (s *Service) Reopen(ctx context.Context, by access.Caller, id, signerID str
 	return s.commit(ctx, by, id, reopening(signerID, days))
 }
 
+// ReopenUntil puts an expired signer on turn again, until a moment that no automatic reminder moves.
+func (s *Service) ReopenUntil(ctx context.Context, by access.Caller, id, signerID string, until time.Time) (*document.Document, error) {
+	return s.commit(ctx, by, id, change{access.WriteAndSend, func(d *document.Document, now time.Time) ([]document.Event, error) {
+		return d.ReopenUntil(signerID, until, now)
+	}})
+}
+
 func cancellation(reason string) change {
 	return change{access.WriteDocuments, func(d *document.Document, now time.Time) ([]document.Event, error) {
 		return d.Cancel(reason, now)
@@ -84,14 +91,28 @@ type Trial struct {
 // Try starts a Trial on a document that Get has returned.
 func (s *Service) Try(by access.Caller, d *document.Document) Trial { return Trial{by, d, s.now()} }
 
-func (t Trial) try(c change) error {
+func (t Trial) apply(c change) (*document.Document, error) {
 	if err := t.by.CheckOn(t.document, c.needs); err != nil {
-		return err
+		return nil, err
 	}
 	scratch := *t.document
 	scratch.Signers = slices.Clone(scratch.Signers)
 	_, err := c.rule(&scratch, t.now)
+	return &scratch, err
+}
+
+func (t Trial) try(c change) error {
+	_, err := t.apply(c)
 	return err
+}
+
+// tryOn returns a signer as the change would leave them.
+func (t Trial) tryOn(signerID string, c change) (*document.Signer, error) {
+	changed, err := t.apply(c)
+	if err != nil {
+		return nil, err
+	}
+	return changed.Signer(signerID)
 }
 
 // Cancel tries a cancellation, before a reason has been given.
@@ -103,13 +124,17 @@ func (t Trial) Archive() error { return t.try(archiving()) }
 // Delete tries a deletion.
 func (t Trial) Delete() error { return t.try(deletion()) }
 
-// Remind tries a reminder.
-func (t Trial) Remind(signerID string) error { return t.try(reminder(signerID)) }
+// Remind tries a reminder, and returns the signer as it would leave them.
+func (t Trial) Remind(signerID string) (*document.Signer, error) {
+	return t.tryOn(signerID, reminder(signerID))
+}
 
 // Correct tries a correction.
 func (t Trial) Correct(signerID string, c document.Correction) error {
 	return t.try(correction(t.by, signerID, c))
 }
 
-// Reopen tries giving a signer a new deadline.
-func (t Trial) Reopen(signerID string) error { return t.try(reopening(signerID, 0)) }
+// Reopen tries giving a signer as long as before, and returns them as it would leave them.
+func (t Trial) Reopen(signerID string) (*document.Signer, error) {
+	return t.tryOn(signerID, reopening(signerID, 0))
+}

@@ -64,6 +64,25 @@ func (s *Service) Create(ctx context.Context, by access.Caller, draft Draft) (*d
 	})
 }
 
+// Replaceable reports whether a document is only an upload that has come to nothing so far, so that deleting it loses no work.
+func Replaceable(d *document.Document) bool {
+	return d.Status == document.Draft && d.Usable() != nil && !d.ViaAPI && len(d.Signers) == 0
+}
+
+// Discard deletes a document if it is Replaceable. Any other stays as it is, and one that is gone already is no error.
+func (s *Service) Discard(ctx context.Context, by access.Caller, id string) error {
+	_, err := s.commit(ctx, by, id, change{access.WriteDocuments, func(d *document.Document, now time.Time) ([]document.Event, error) {
+		if !Replaceable(d) {
+			return nil, nil
+		}
+		return d.Delete(now)
+	}})
+	if problem.Is(err, problem.NotFound) {
+		return nil
+	}
+	return err
+}
+
 // UploadTarget is where a client PUTs its file.
 type UploadTarget = files.Target
 

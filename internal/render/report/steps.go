@@ -1,6 +1,7 @@
 package report
 
 import (
+	"maps"
 	"strings"
 	"time"
 
@@ -18,9 +19,16 @@ type Step struct {
 	Details []string
 }
 
+// codeDetails hold a program's codes. The report has them as evidence, and a page says the cause in words.
+var codeDetails = []string{"failure_code", "response", "scanner_reasons", "scanner_status"}
+
 // Describe puts an entry of a document's trail into words.
 func Describe(d *document.Document, e audit.Entry, language lang.Language) (Step, error) {
 	r := &report{doc: d, language: language}
+	e.Details = maps.Clone(e.Details)
+	for _, name := range codeDetails {
+		delete(e.Details, name)
+	}
 	at, err := time.Parse(time.RFC3339, e.CreatedAt)
 	actor, _, _ := strings.Cut(e.Actor, ":")
 	step := Step{At: at, Event: r.eventName(e), Actor: r.word(actors, actor), Details: r.details(e)}

@@ -1,6 +1,10 @@
 package dashboard
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/paraph/paraph/internal/account/address"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
@@ -11,6 +15,9 @@ func (d *dashboard) changeRoutes() {
 	d.private("POST /app/documents/{id}/cancel", cancelDocument)
 	d.private("GET /app/documents/{id}/signers/{signer}/correct", askForCorrection)
 	d.private("POST /app/documents/{id}/signers/{signer}/correct", correctSigner)
+	d.private("GET /app/documents/{id}/signers/{signer}/remind", askToRemind)
+	d.private("POST /app/documents/{id}/signers/{signer}/remind", remind)
+	d.private("GET /app/documents/{id}/signers/{signer}/reopen", askForDeadline)
 	d.private("POST /app/documents/{id}/signers/{signer}/reopen", reopenSigner)
 }
 
@@ -33,16 +40,17 @@ func (q *request) changeForm() (changeForm, error) {
 	}, err
 }
 
-// endChange ends a form whose change had this outcome. A wrong value shows the form again, and any other refusal the document.
-func (q *request) endChange(name string, form changeForm, err error, notice lang.Text) error {
-	switch {
-	case problem.Is(err, problem.ValidationError):
-		// The API's name for the value would mean nothing here.
-		return q.refuse(&problem.Error{Code: problem.ValidationError, Detail: problem.From(err).Faults[0].Message}, name, form)
-	case err != nil:
-		return q.refuseOnDocument(err)
+// withoutMemberName takes the API's name for the value out of a validation error. It would mean nothing in a form.
+func withoutMemberName(err error) error {
+	return &problem.Error{Code: problem.ValidationError, Detail: problem.From(err).Faults[0].Message}
+}
+
+// refuseChange shows the form again for a wrong value, and the document for any other refusal.
+func (q *request) refuseChange(name string, form changeForm, err error) error {
+	if problem.Is(err, problem.ValidationError) {
+		return q.refuse(withoutMemberName(err), name, form)
 	}
-	return q.done(pathOf(form.Document), notice)
+	return q.refuseOnDocument(err)
 }
 
 func askToCancel(q *request) error {
@@ -61,8 +69,10 @@ func cancelDocument(q *request) error {
 	if err != nil {
 		return err
 	}
-	_, err = q.Documents.Cancel(q.ctx, q.by, form.Document.ID, form.Reason)
-	return q.endChange("cancel", form, err, lang.T("dashboard.the_document_is_cancelled"))
+	if _, err := q.Documents.Cancel(q.ctx, q.by, form.Document.ID, form.Reason); err != nil {
+		return q.refuseChange("cancel", form, err)
+	}
+	return q.done(pathOf(form.Document), lang.T("dashboard.the_document_is_cancelled"))
 }
 
 func askForCorrection(q *request) error {
@@ -86,14 +96,42 @@ func correctSigner(q *request) error {
 	if err != nil {
 		return err
 	}
-	_, err = q.Documents.Correct(q.ctx, q.by, form.Document.ID, q.id("signer"), form.correction())
-	return q.endChange("correct", form, err, lang.T("dashboard.the_details_are_saved"))
-}
-
-func reopenSigner(q *request) error {
-	d, err := q.Documents.Reopen(q.ctx, q.by, q.id("id"), q.id("signer"), 0)
+	before, err := form.Document.Signer(q.id("signer"))
 	if err != nil {
 		return q.refuseOnDocument(err)
 	}
-	return q.done(pathOf(d), lang.T("dashboard.signer_on_turn_again"))
+	// A name that was pasted with the address gives way only to one that was typed.
+	pasted, email := address.Split(form.Email)
+	if typed := strings.TrimSpace(form.Name); pasted != "" && (typed == "" || typed == before.Name) {
+		form.Name = pasted
+	}
+	form.Email = email
+	d, err := q.Documents.Correct(q.ctx, q.by, form.Document.ID, before.ID, form.correction())
+	if err != nil {
+		return q.refuseChange("correct", form, err)
+	}
+	after, err := d.Signer(before.ID)
+	if err != nil {
+		return err
+	}
+	return q.done(pathOf(d), correctionNotice(d, before, after))
+}
+
+// correctionNotice says what a correction did to the signer's link, and whether they are mailed.
+func correctionNotice(d *document.Document, before, after *document.Signer) lang.Text {
+	switch {
+	case after.Email == before.Email && after.Name == before.Name:
+		return lang.T("dashboard.corrected.unchanged")
+	case after.Status == document.HasExpired:
+		return lang.T("dashboard.corrected.expired")
+	case !slices.Contains(d.OnTurn(), after):
+		return lang.T("dashboard.corrected.waiting")
+	case after.Delivery == document.NoDelivery:
+		return lang.T("dashboard.corrected.no_delivery")
+	case !d.Mails(after):
+		return lang.T("dashboard.corrected.test")
+	case after.Email == before.Email:
+		return lang.T("dashboard.corrected.name").With(after.Email)
+	}
+	return lang.T("dashboard.corrected.address").With(after.Email)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 type webhookPage struct {
-	*webhook.Endpoint
+	endpointRow
 	Revealed string
 	Log      []deliveryRow
 	Paging   paging
@@ -15,6 +15,7 @@ type webhookPage struct {
 
 type deliveryRow struct {
 	*webhook.Delivery
+	Event    lang.Text
 	State    *badge
 	MayRetry bool
 }
@@ -30,11 +31,11 @@ func (q *request) webhookPage() (webhookPage, error) {
 	if err != nil {
 		return webhookPage{}, err
 	}
-	shown := webhookPage{Endpoint: e, Revealed: q.revealed()}
+	shown := webhookPage{endpointRow: q.endpointRow(e), Revealed: q.revealed()}
 	log, shown.Paging = turn(q, q.webhookPath(), log, (*endpoints.Delivery).Cursor)
 	for _, d := range log {
 		mayRetry := d.LastFailure() != nil && q.Endpoints.MayRetry(q.by, e, d)
-		shown.Log = append(shown.Log, deliveryRow{&d.Delivery, deliveryBadges[d.Status()], mayRetry})
+		shown.Log = append(shown.Log, deliveryRow{&d.Delivery, eventWords[d.EventType], deliveryBadges[d.Status()], mayRetry})
 	}
 	return shown, nil
 }

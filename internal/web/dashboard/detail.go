@@ -3,6 +3,7 @@ package dashboard
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/document"
@@ -27,6 +28,8 @@ type signerRow struct {
 	MailCause lang.Text
 	// Parallel is whether a neighbour is on turn at the same time.
 	Parallel bool
+	// LastDeadline is zero unless automatic reminders will move the deadline.
+	LastDeadline time.Time
 
 	OnTurn, MayRemind, MayCorrect, MayReopen bool
 }
@@ -40,7 +43,7 @@ func (q *request) documentDetail() (*documentDetail, error) {
 	detail := &documentDetail{
 		Document: d, Standing: standingOf(d, d.Progress()),
 		HasFile:    d.Usable() == nil,
-		MayEdit:    d.Status == document.Draft && !d.SendRequested() && d.Failure == nil && d.Preparation.Stage != document.AwaitingUpload,
+		MayEdit:    d.Editable() && d.Usable() == nil,
 		MayCancel:  trial.Cancel() == nil,
 		MayArchive: trial.Archive() == nil,
 		MayDelete:  trial.Delete() == nil,
@@ -57,9 +60,16 @@ func (q *request) documentDetail() (*documentDetail, error) {
 
 func newSignerRow(d *document.Document, i int, trial documents.Trial) signerRow {
 	s := &d.Signers[i]
+	_, noReminder := trial.Remind(s.ID)
+	_, noReopening := trial.Reopen(s.ID)
 	row := signerRow{
 		Signer: s, State: signerState(d, s), OnTurn: slices.Contains(d.OnTurn(), s), Parallel: d.WithPrevious(i) || d.WithPrevious(i+1),
-		MayRemind: trial.Remind(s.ID) == nil, MayReopen: trial.Reopen(s.ID) == nil, MayCorrect: d.SendRequested() && d.Correctable(s),
+		MayRemind: noReminder == nil, MayReopen: noReopening == nil, MayCorrect: d.SendRequested() && d.Correctable(s),
+	}
+	if row.OnTurn {
+		if last := d.LastDeadline(*s); last.After(s.ExpiresAt) {
+			row.LastDeadline = last
+		}
 	}
 	if s.MailTrouble != nil {
 		row.MailCause = report.Cause(s.MailTrouble.Cause)

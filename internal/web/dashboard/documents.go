@@ -3,7 +3,6 @@ package dashboard
 import (
 	"net/http"
 
-	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
@@ -17,7 +16,6 @@ func (d *dashboard) documentRoutes() {
 	d.private("GET /app/documents/{id}/download/sealed", downloadSealed)
 	d.private("GET /app/reports/{id}", downloadReport)
 	d.private("GET /app/evidence/{id}", downloadEvidence)
-	d.private("POST /app/documents/{id}/signers/{signer}/remind", remind)
 	d.private("GET /app/documents/{id}/archive", askToArchive)
 	d.private("POST /app/documents/{id}/archive", archiveDocument)
 	d.private("GET /app/documents/{id}/delete", askToDelete)
@@ -64,18 +62,8 @@ func (q *request) attach(file documents.File, mediaType string) error {
 	return err
 }
 
-func remind(q *request) error {
-	d, err := q.Documents.Remind(q.ctx, q.by, q.id("id"), q.id("signer"))
-	if err != nil {
-		return q.refuseOnDocument(err)
-	}
-	if d.Mode == account.Test {
-		return q.done(pathOf(d), lang.T("dashboard.link_and_deadline_renewed"))
-	}
-	return q.done(pathOf(d), lang.T("dashboard.reminder_on_its_way"))
-}
-
-func (q *request) askAboutDocument(try func(documents.Trial) error, about func(*document.Document) question) error {
+// askIfAllowed asks about a step, or shows the document with why the step would be refused.
+func (q *request) askIfAllowed(try func(documents.Trial) error, ask func(*document.Document) error) error {
 	d, err := q.Documents.Get(q.ctx, q.by, q.id("id"))
 	if err != nil {
 		return err
@@ -83,19 +71,11 @@ func (q *request) askAboutDocument(try func(documents.Trial) error, about func(*
 	if err := try(q.Documents.Try(q.by, d)); err != nil {
 		return q.refuseOnDocument(err)
 	}
-	asked := about(d)
-	asked.Subject, asked.Back = d.Filename, pathOf(d)
-	return q.ask(asked)
+	return ask(d)
 }
 
 func askToArchive(q *request) error {
-	return q.askAboutDocument(documents.Trial.Archive, func(d *document.Document) question {
-		consequence := lang.T("dashboard.all_links_end_nobody")
-		if d.Seal != nil {
-			consequence = lang.T("dashboard.sealed_file_can_still")
-		}
-		return question{Title: lang.T("dashboard.archive_this_document"), Consequence: consequence, Button: lang.T("dashboard.archive")}
-	})
+	return q.askIfAllowed(documents.Trial.Archive, func(d *document.Document) error { return q.show("archive", d) })
 }
 
 func archiveDocument(q *request) error {
@@ -107,11 +87,11 @@ func archiveDocument(q *request) error {
 }
 
 func askToDelete(q *request) error {
-	return q.askAboutDocument(documents.Trial.Delete, func(*document.Document) question {
-		return question{
+	return q.askIfAllowed(documents.Trial.Delete, func(d *document.Document) error {
+		return q.ask(question{
 			Title: lang.T("dashboard.delete_this_document"), Button: lang.T("dashboard.delete"),
-			Consequence: lang.T("dashboard.file_its_signers_and"),
-		}
+			Consequence: lang.T("dashboard.file_its_signers_and"), Subject: d.Filename, Back: pathOf(d),
+		})
 	})
 }
 

@@ -5,6 +5,9 @@ import (
 
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/documents"
+	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/problem"
 )
 
 type documentList struct {
@@ -12,6 +15,8 @@ type documentList struct {
 	Mode   account.Mode
 	Rows   []documentRow
 	Paging paging
+	// Limit is set if nothing can be sent now.
+	Limit *lang.Text
 }
 
 type documentRow struct {
@@ -32,7 +37,21 @@ func listDocuments(q *request) error {
 	}
 	found, list.Paging = turn(q, home, found, func(s *documents.Summary) string { return documents.Cursor(&s.Document) })
 	for _, summary := range found {
-		list.Rows = append(list.Rows, documentRow{summary, standingOf(&summary.Document, summary.Progress)})
+		d := &summary.Document
+		// A summary does not tell a declined or cancelled document that was archived from an abandoned one.
+		if d.Outcome() == document.Archived {
+			d, err = q.Documents.Get(q.ctx, q.by, d.ID)
+			if problem.Is(err, problem.NotFound) {
+				continue // the list lags behind a deletion
+			}
+			if err != nil {
+				return err
+			}
+		}
+		list.Rows = append(list.Rows, documentRow{summary, standingOf(d, summary.Progress)})
+	}
+	if list.Limit, err = q.Documents.LimitReached(q.ctx, q.by, account.Live); err != nil {
+		return err
 	}
 	return q.show("documents", list)
 }

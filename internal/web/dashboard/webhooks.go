@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"slices"
+
 	"github.com/paraph/paraph/internal/app/endpoints"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
@@ -14,6 +16,8 @@ func (d *dashboard) webhookRoutes() {
 	d.private("GET /app/webhooks", showWebhooks)
 	d.private("POST /app/webhooks", registerWebhook)
 	d.private("GET /app/webhooks/{id}", showWebhook)
+	d.private("GET /app/webhooks/{id}/edit", askForWebhookChanges)
+	d.private("POST /app/webhooks/{id}/edit", editWebhook)
 	d.private("POST /app/webhooks/{id}/ping", ping)
 	d.private("POST /app/webhooks/{id}/enable", switchWebhook(true, lang.T("dashboard.the_endpoint_is_enabled")))
 	d.private("POST /app/webhooks/{id}/disable", switchWebhook(false, lang.T("dashboard.the_endpoint_is_disabled")))
@@ -33,19 +37,54 @@ var eventWords = map[document.EventType]lang.Text{
 	document.SignerExpired:     lang.T("dashboard.event_words.signer_expired"),
 	document.DocumentCompleted: lang.T("dashboard.event_words.document_completed"),
 	document.DocumentCancelled: lang.T("dashboard.event_words.document_cancelled"),
+	webhook.Ping:               lang.T("dashboard.event_words.ping"),
+}
+
+type endpointRow struct {
+	*webhook.Endpoint
+	State      *badge
+	EventWords []lang.Text
+}
+
+func (q *request) endpointRow(e *webhook.Endpoint) endpointRow {
+	row := endpointRow{Endpoint: e, State: endpointState(e, q.by.Account())}
+	for _, event := range e.Events {
+		row.EventWords = append(row.EventWords, eventWords[event])
+	}
+	return row
+}
+
+// endpointForm registers an endpoint, or edits the one whose page is Back.
+type endpointForm struct {
+	URL, Back string
+	Events    []option
+}
+
+func (q *request) endpointForm(url string, events []document.EventType) endpointForm {
+	return endpointForm{URL: url, Back: q.webhookPath(), Events: options(webhook.EventTypes(), events, eventWords)}
+}
+
+// inFormWords rewords the refusal of an empty list of events, which names the API's member.
+func inFormWords(refusal error, events []document.EventType) error {
+	if len(events) == 0 && problem.Is(refusal, problem.ValidationError) {
+		return problem.Invalid(lang.T("dashboard.choose_at_least_one_event"))
+	}
+	return refusal
 }
 
 type webhooksPage struct {
-	Endpoints webhook.Endpoints
+	Endpoints []endpointRow
 	Full      bool
-	// URL and Events are the form's.
-	URL    string
-	Events []option
+	endpointForm
 }
 
 func (q *request) webhooksPage(url string, events []document.EventType) (webhooksPage, error) {
 	all, err := q.Endpoints.List(q.ctx, q.by)
-	return webhooksPage{all, len(all) >= webhook.MaxEndpoints, url, options(webhook.EventTypes(), events, eventWords)}, err
+	shown := webhooksPage{Full: len(all) >= webhook.MaxEndpoints, endpointForm: q.endpointForm(url, events)}
+	for _, e := range all {
+		shown.Endpoints = append(shown.Endpoints, q.endpointRow(e))
+	}
+	return shown, err
 }
 
 func showWebhooks(q *request) error {
@@ -62,14 +101,34 @@ func registerWebhook(q *request) error {
 	if refusal == nil {
 		return q.reveal(webhooksPath+"/"+e.ID, e.Secret)
 	}
-	if len(events) == 0 && problem.Is(refusal, problem.ValidationError) {
-		refusal = problem.Invalid(lang.T("dashboard.choose_at_least_one_event"))
-	}
 	shown, err := q.webhooksPage(url, events)
 	if err != nil {
 		return err
 	}
-	return q.refuse(refusal, "webhooks", shown)
+	return q.refuse(inFormWords(refusal, events), "webhooks", shown)
+}
+
+func askForWebhookChanges(q *request) error {
+	e, err := q.Endpoints.Get(q.ctx, q.by, q.id("id"))
+	if err != nil {
+		return err
+	}
+	return q.show("webhook-edit", q.endpointForm(e.URL, e.Events))
+}
+
+func editWebhook(q *request) error {
+	before, err := q.Endpoints.Get(q.ctx, q.by, q.id("id"))
+	if err != nil {
+		return err
+	}
+	url, events := q.r.PostFormValue("url"), ticked[document.EventType](q, "events")
+	if url == before.URL && slices.Equal(slices.Sorted(slices.Values(events)), slices.Sorted(slices.Values(before.Events))) {
+		return q.done(q.webhookPath(), lang.T("dashboard.endpoint.unchanged"))
+	}
+	if _, err := q.Endpoints.Update(q.ctx, q.by, before.ID, endpoints.Changes{URL: &url, Events: events}); err != nil {
+		return q.refuse(inFormWords(err, events), "webhook-edit", q.endpointForm(url, events))
+	}
+	return q.done(q.webhookPath(), lang.T("dashboard.endpoint.saved"))
 }
 
 func (q *request) webhookPath() string { return webhooksPath + "/" + q.id("id") }
