@@ -5,10 +5,12 @@ import { askForConsent, askForReason } from "./sign-decide.js";
 import { data, one } from "./sign-dom.js";
 import { clear, latestOf, place, withdraw } from "./sign-entries.js";
 import { fields, showToday } from "./sign-fields.js";
-import { onReturn, reloadUnless } from "./sign-link.js";
+import { onReturn } from "./sign-link.js";
 import { askForMark } from "./sign-mark-dialog.js";
 import { pageEvents, showPages } from "./sign-pages.js";
+import { keepSaving } from "./sign-save.js";
 import { askForText } from "./sign-text-dialog.js";
+import { watchLink } from "./sign-watch.js";
 import { offerTools } from "./sign-zoom.js";
 
 /** @import { FieldType } from "./field-types.js" */
@@ -192,7 +194,6 @@ for (const field of fields) {
   field.element.addEventListener("click", (click) => (fromKeyboard(click) && paused() && field === current) || edit(field, fromKeyboard(click)));
 }
 one("#decline", HTMLElement).addEventListener("click", askForReason);
-onReturn(() => {
-  showToday();
-  reloadUnless((visit) => visit.signer.status === "pending" && visit.document.status === "pending");
-});
+onReturn(showToday);
+keepSaving(refresh);
+watchLink();
