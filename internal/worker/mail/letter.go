@@ -30,9 +30,11 @@ type letter struct {
 	// Code holds the digits of a one-time code.
 	Code string
 	// Link is where the one button leads. Without it there is no button.
-	Link  string
-	Host  string
-	Until time.Time
+	Link string
+	// VerifyURL is the page that checks a sealed file.
+	VerifyURL string
+	Host      string
+	Until     time.Time
 }
 
 // write gathers what a mail has to say now. If something it speaks of is gone, it returns errOvertaken.
@@ -42,7 +44,7 @@ func (m mailer) write(ctx context.Context, mail *store.Mail) (*letter, error) {
 		// A later release has queued it, and will send it.
 		return nil, mailservice.Failure{Cause: mailservice.CauseInternal, Response: "unknown kind"}
 	}
-	l := &letter{mail: mail, language: lang.Language(m.Settings.Language), Brand: m.Settings.BrandName}
+	l := &letter{mail: mail, language: lang.Language(m.Settings.Language), Brand: m.Settings.BrandName, VerifyURL: m.Settings.BaseURL + "/verify"}
 	if k.begin != nil {
 		if err := k.begin(m, ctx, l); err != nil {
 			return nil, err

@@ -27,6 +27,8 @@ type page struct {
 	Brand, Link, Code                              string
 	Subject, Heading, Greeting, Body, Button, Note string
 	Fallback, Footer                               string
+	// Aside leads to AsideLink, a second link beside the button's.
+	Aside, AsideLink string
 	// Quote holds the lines of someone's own words.
 	Quote   []string
 	Palette palette
@@ -66,6 +68,7 @@ func word(l *letter) (*page, error) {
 	for name, part := range map[string]*string{
 		"subject": &p.Subject, "heading": &p.Heading, "greeting": &p.Greeting, "body": &p.Body,
 		"button": &p.Button, "note": &p.Note, "fallback": &p.Fallback, "footer": &p.Footer,
+		"aside": &p.Aside, "aside_link": &p.AsideLink,
 	} {
 		*part = oneLine(say(name))
 	}
