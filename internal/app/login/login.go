@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/paraph/paraph/internal/account"
@@ -14,6 +15,7 @@ import (
 	"github.com/paraph/paraph/internal/app/loginmail"
 	"github.com/paraph/paraph/internal/aws/keyring"
 	"github.com/paraph/paraph/internal/aws/store"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 )
 
@@ -22,6 +24,8 @@ const (
 	LinkLife = loginmail.Lifetime
 	// SessionLife is how long a session lasts. Use does not extend it.
 	SessionLife = 12 * time.Hour
+
+	mailsPerLinkLife = 5
 )
 
 var (
@@ -29,6 +33,8 @@ var (
 	ErrLinkSpent = problem.New(problem.LinkExpired, "login.link_spent")
 	// ErrNoSession is a session that is unknown, ended or expired.
 	ErrNoSession = problem.New(problem.Unauthenticated, "login.no_session")
+
+	errTooManyLinks = problem.New(problem.RateLimited, "login.too_many_links")
 )
 
 // Service issues links and sessions.
@@ -55,11 +61,19 @@ func (s *Service) Link(ctx context.Context, a *account.Account) (string, error) 
 	return s.baseURL + "/app/login/" + token, s.store.CreateLogin(ctx, token, s.pass(a, LinkLife))
 }
 
-// MailLink mails a login link. Neither its answer nor its time lets on whether the address has an account, or has been sent too many.
+// MailLink mails a login link. Neither its answer nor its time lets on whether the address has an account,
+// so the limit holds for every address.
 func (s *Service) MailLink(ctx context.Context, email string) error {
 	email, err := address.Clean(email)
 	if err != nil {
 		return err
+	}
+	wait, err := s.store.AdmitLoginMail(ctx, email, mailsPerLinkLife, LinkLife)
+	if err != nil {
+		return fmt.Errorf("counting a request for a login link: %w", err)
+	}
+	if wait > 0 {
+		return errTooManyLinks.With(lang.T("wait.minutes").With(int(math.Ceil(wait.Minutes())))).After(wait)
 	}
 	return s.queueMail(ctx, email)
 }
@@ -101,6 +115,9 @@ func (s *Service) Enter(ctx context.Context, link string) (string, error) {
 
 // Authenticate returns the caller behind a session.
 func (s *Service) Authenticate(ctx context.Context, session string, from access.Origin) (access.Caller, error) {
+	if session == "" {
+		return access.Caller{}, ErrNoSession
+	}
 	p, err := s.store.Session(ctx, session)
 	a, err := s.holder(ctx, p, err, ErrNoSession)
 	if err != nil {
@@ -115,11 +132,11 @@ func (s *Service) Leave(ctx context.Context, by access.Caller, session string, e
 	if err != nil {
 		return err
 	}
-	if err := s.store.EndSession(ctx, session); err != nil {
-		return fmt.Errorf("ending a session: %w", err)
-	}
 	if everywhere {
 		return s.EndAll(ctx, as.Account)
+	}
+	if err := s.store.EndSession(ctx, session); err != nil {
+		return fmt.Errorf("ending a session: %w", err)
 	}
 	return nil
 }

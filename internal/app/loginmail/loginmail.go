@@ -2,7 +2,6 @@
 package loginmail
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -20,13 +19,10 @@ import (
 // Lifetime is how long a login link works. A mail that has not gone out by then is dropped.
 const Lifetime = 15 * time.Minute
 
-const (
-	mailsPerLifetime = 5
-	// addressLabel differs from a token's label, so that an address can never be mailed as a link.
-	addressLabel = "login_address"
-)
+// addressLabel differs from a token's label, so that an address can never be mailed as a link.
+const addressLabel = "login_address"
 
-// ErrNoLink is a request whose address has no account, or has been sent too many links.
+// ErrNoLink is a request whose address has no account.
 var ErrNoLink = errors.New("login: the address gets no link")
 
 // Service queues login mails and makes their links.
@@ -82,9 +78,6 @@ func (s *Service) issue(ctx context.Context, mail *store.Mail) error {
 	}
 	if err != nil {
 		return err
-	}
-	if admitted, err := s.store.AdmitLoginMail(ctx, owner.ID, mailsPerLifetime, Lifetime); !admitted {
-		return cmp.Or(err, ErrNoLink)
 	}
 	token := rand.Text()
 	secret, err := s.keyring.Encrypt(ctx, []byte(token), store.LoginMail)

@@ -94,5 +94,5 @@ func (s *Store) slide(ctx context.Context, k key, limit int, window time.Duratio
 	if len(times) >= limit {
 		return Write{}, times[0].Add(window).Sub(now), nil
 	}
-	return s.put(newItem(k, it.Version+1, append(times, now))), 0, nil
+	return s.put(newItem(k, it.Version+1, append(times, now)).expiring(now.Add(window))), 0, nil
 }

@@ -62,15 +62,15 @@ func (s *Store) EndSession(ctx context.Context, token string) error {
 	return s.delete(ctx, sessionKey(token))
 }
 
-// AdmitLoginMail reports whether an account may be sent another login mail, and counts it if so.
-func (s *Store) AdmitLoginMail(ctx context.Context, accountID string, limit int, window time.Duration) (bool, error) {
-	var wait time.Duration
-	err := untilSettled(ctx, func() (err error) {
+// AdmitLoginMail counts a request for a login link, whether or not the address has an account.
+// If there have been too many, it returns how long it is until there is room.
+func (s *Store) AdmitLoginMail(ctx context.Context, email string, limit int, window time.Duration) (wait time.Duration, err error) {
+	err = untilSettled(ctx, func() (err error) {
 		var write Write
-		if write, wait, err = s.slide(ctx, key{accountPartition(accountID), "LOGINS"}, limit, window, s.now()); err != nil || wait > 0 {
+		if write, wait, err = s.slide(ctx, key{"LOGINS#" + account.HashSecret(email), "LOGINS"}, limit, window, s.now()); err != nil || wait > 0 {
 			return err
 		}
 		return s.apply(ctx, write)
 	})
-	return err == nil && wait == 0, err
+	return wait, err
 }
