@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -64,7 +65,8 @@ func TestLoginLinksAndSessionsExpire(t *testing.T) {
 	stack.Pass(10 * time.Minute)
 	owner.Get(path).Expect(http.StatusOK)
 	stack.Pass(5 * time.Minute)
-	owner.Post(path, nil).Expect(http.StatusGone)
+	rig.DashboardVisitor(t, stack).Post(path, nil).Expect(http.StatusGone)
+	rig.WantOnPage(t, owner.Submit(path, nil), "no longer works")
 	stack.Pass(11 * time.Hour)
 	owner.WantLoggedIn(true)
 	stack.Pass(45 * time.Minute)
@@ -100,8 +102,13 @@ func TestLoginTellsNothingOfAccountsAndLimitsItsMail(t *testing.T) {
 	t.Parallel()
 	stack := rig.Own(t, local.Options{})
 	visitor, stranger := rig.DashboardVisitor(t, stack), rig.Address("stranger")
-	answer := func(email string) string {
-		return strings.ReplaceAll(string(visitor.Submit("/app/login", url.Values{"email": {email}}).Body), email, "")
+	answer := func(email string, admitted bool) string {
+		post, status := visitor.Post, http.StatusTooManyRequests
+		if admitted {
+			post, status = visitor.Submit, http.StatusOK
+		}
+		page := post("/app/login", url.Values{"email": {email}}).Expect(status).Body
+		return regexp.MustCompile(`name="once" value="\w+"|`+regexp.QuoteMeta(email)).ReplaceAllString(string(page), "")
 	}
 	wantMails := func(email string, want int) {
 		t.Helper()
@@ -110,16 +117,22 @@ func TestLoginTellsNothingOfAccountsAndLimitsItsMail(t *testing.T) {
 			t.Errorf("%s got %d mails, want %d", email, got, want)
 		}
 	}
-	unknown := answer(stranger)
-	for range 7 {
-		if known := answer(local.Owner); known != unknown {
+	for i := range 7 {
+		if i == 5 {
+			stack.Pass(4 * time.Minute)
+		}
+		unknown, known := answer(stranger, i < 5), answer(local.Owner, i < 5)
+		if known != unknown {
 			t.Fatalf("an account's address gets another page: %s", known)
+		}
+		if strings.Contains(known, "on its way") != (i < 5) || strings.Contains(known, "again in 11 minutes") == (i < 5) {
+			t.Errorf("request %d is told: %s", i+1, known)
 		}
 	}
 	wantMails(stranger, 0)
 	wantMails(local.Owner, 5)
 	stack.Pass(15 * time.Minute)
-	answer(" Owner@Example.com")
+	answer(" Owner@Example.com", true)
 	wantMails(local.Owner, 6)
 	rig.WantOnPage(t, visitor.Post("/app/login", url.Values{"email": {"owner"}}).Expect(http.StatusUnprocessableEntity), `value="owner"`)
 }
@@ -140,7 +153,7 @@ func TestTheLoginFormDoesTheSameWorkForEveryAddress(t *testing.T) {
 		}
 	}})
 	callsFor := func(email string) (made []string) {
-		rig.DashboardVisitor(t, stack).Post("/app/login", url.Values{"email": {email}}).Expect(http.StatusSeeOther)
+		rig.DashboardVisitor(t, stack).Post("/app/login", url.Values{"email": {email}})
 		stack.Settle()
 		mu.Lock()
 		defer mu.Unlock()
@@ -148,9 +161,9 @@ func TestTheLoginFormDoesTheSameWorkForEveryAddress(t *testing.T) {
 		return made
 	}
 	callsFor(stack.NewAccount().Email) // a cold function also fetches its secret
-	unknown := callsFor(rig.Address("stranger"))
+	stranger := rig.Address("stranger")
 	for i := range 7 {
-		if known := callsFor(local.Owner); len(known) == 0 || !slices.Equal(known, unknown) {
+		if known, unknown := callsFor(local.Owner), callsFor(stranger); len(known) == 0 || !slices.Equal(known, unknown) {
 			t.Errorf("request %d for an account made the calls %v, and one for a stranger %v", i+1, known, unknown)
 		}
 	}

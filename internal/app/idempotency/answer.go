@@ -3,11 +3,13 @@ package idempotency
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/paraph/paraph/internal/aws/files"
+	"github.com/paraph/paraph/internal/aws/keyring"
 	"github.com/paraph/paraph/internal/document"
 )
 
@@ -26,6 +28,26 @@ type SignedUpload struct {
 	File       document.File `json:"file"`
 	URL        string        `json:"url"`
 	ExpiresAt  time.Time     `json:"expires_at"`
+}
+
+func encrypt(ctx context.Context, secrets *keyring.Keyring, answer *Answer, label string) ([]byte, error) {
+	plain, err := json.Marshal(answer)
+	if err != nil {
+		return nil, fmt.Errorf("encoding an answer to store: %w", err)
+	}
+	return secrets.Encrypt(ctx, plain, label)
+}
+
+func decrypt(ctx context.Context, secrets *keyring.Keyring, stored []byte, label string) (*Answer, error) {
+	plain, err := secrets.Decrypt(ctx, stored, label)
+	if err != nil {
+		return nil, fmt.Errorf("decrypting a stored answer: %w", err)
+	}
+	var answer Answer
+	if err := json.Unmarshal(plain, &answer); err != nil {
+		return nil, fmt.Errorf("decoding a stored answer: %w", err)
+	}
+	return &answer, nil
 }
 
 // uploadMargin is the least time that a replayed upload URL still has.

@@ -1,9 +1,8 @@
-// Package idempotency runs a request once for each idempotency key, and gives a repeat the first answer.
+// Package idempotency runs a request once for each idempotency key or rendered form, and gives a repeat the first answer.
 package idempotency
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 
@@ -74,11 +73,7 @@ func (s *Service) run(ctx context.Context, by access.Caller, r Request, lease *s
 			return nil, err
 		}
 		answered = result
-		plain, err := json.Marshal(answer)
-		if err != nil {
-			return nil, fmt.Errorf("encoding an answer to store: %w", err)
-		}
-		return s.keyring.Encrypt(ctx, plain, by.Key().ID)
+		return encrypt(ctx, s.keyring, answer, by.Key().ID)
 	}
 	result, err := r.Do(by.WithReceipt(func(result any) (store.Write, error) {
 		stored, err := receipt(result)
@@ -98,13 +93,9 @@ func (s *Service) run(ctx context.Context, by access.Caller, r Request, lease *s
 }
 
 func (s *Service) replay(ctx context.Context, by access.Caller, stored []byte) (*Answer, error) {
-	plain, err := s.keyring.Decrypt(ctx, stored, by.Key().ID)
+	answer, err := decrypt(ctx, s.keyring, stored, by.Key().ID)
 	if err != nil {
-		return nil, fmt.Errorf("decrypting a stored answer: %w", err)
+		return nil, err
 	}
-	var answer Answer
-	if err := json.Unmarshal(plain, &answer); err != nil {
-		return nil, fmt.Errorf("decoding a stored answer: %w", err)
-	}
-	return &answer, answer.renewUpload(ctx, s.files)
+	return answer, answer.renewUpload(ctx, s.files)
 }

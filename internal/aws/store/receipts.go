@@ -31,6 +31,9 @@ type receipt struct {
 
 // Lease is the right to run the request behind an idempotency key.
 type Lease struct {
+	// Life is how long the answer will be kept: a day, unless it is changed.
+	Life time.Duration
+
 	store       *Store
 	key         key
 	fingerprint string
@@ -38,11 +41,12 @@ type Lease struct {
 	token int
 }
 
-// Claim takes an idempotency key for a request. It returns either a lease, or the answer that the same request got before.
-func (s *Store) Claim(ctx context.Context, apiKeyID, idempotencyKey, fingerprint string) (lease *Lease, answer []byte, err error) {
+// Claim takes an idempotency key within a scope, such as an API key's id.
+// It returns either a lease, or the answer that the same request got before.
+func (s *Store) Claim(ctx context.Context, scope, idempotencyKey, fingerprint string) (lease *Lease, answer []byte, err error) {
 	lease = &Lease{
-		store: s, fingerprint: fingerprint, token: 2 + rand.IntN(1<<50),
-		key: key{"RECEIPT#" + apiKeyID + "#" + account.HashSecret(idempotencyKey), "RECEIPT"},
+		Life: receiptLife, store: s, fingerprint: fingerprint, token: 2 + rand.IntN(1<<50),
+		key: key{"RECEIPT#" + scope + "#" + account.HashSecret(idempotencyKey), "RECEIPT"},
 	}
 	err = untilSettled(ctx, func() error {
 		now := s.now()
@@ -74,7 +78,7 @@ func (s *Store) Claim(ctx context.Context, apiKeyID, idempotencyKey, fingerprint
 // Receipt returns the write that stores the answer. It is refused if the lease has passed to another request,
 // and takes the rest of its transaction with it.
 func (l *Lease) Receipt(answer []byte) Write {
-	it := newItem(l.key, l.token+1, receipt{l.fingerprint, answer}).expiring(l.store.now().Add(receiptLife))
+	it := newItem(l.key, l.token+1, receipt{l.fingerprint, answer}).expiring(l.store.now().Add(l.Life))
 	write := l.store.put(it)
 	write.refusal = errKeyInUse
 	return write

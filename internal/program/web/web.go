@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"github.com/paraph/paraph/internal/app/brand"
+	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/app/seals"
 	"github.com/paraph/paraph/internal/aws/sealkey"
 	"github.com/paraph/paraph/internal/pdf/text"
@@ -53,7 +54,7 @@ func pages(b *backend.Backend, guard post.Guard) (http.Handler, error) {
 		previews, err := Previews(b)
 		return dashboard.Handler(b.Settings, dashboard.Services{
 			Logins: services.Logins(b), Keys: services.Keys(b), Documents: services.Documents(b),
-			Endpoints: services.Endpoints(b, guard), Previews: previews,
+			Endpoints: services.Endpoints(b, guard), Previews: previews, Forms: idempotency.NewForms(b.Store, b.Keyring),
 		}, b.Now), err
 	}
 	return nil, fmt.Errorf("web: there are no pages for %q", b.Settings.Function)

@@ -2,6 +2,8 @@ package dashboard
 
 import "github.com/paraph/paraph/internal/lang"
 
+const accountPath = "/app/account"
+
 func (d *dashboard) accountRoutes() {
 	d.private("GET /app/account", showAccount)
 }

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -14,12 +15,21 @@ const (
 	noticeCookie  = "notice"
 	// returnCookie holds the page that was asked for before the login.
 	returnCookie = "return"
+	// undoneCookie holds the step that was asked for before the login.
+	undoneCookie = "undone"
+	// ownerCookie holds the id of the account that logged in last.
+	ownerCookie = "owner"
+	// visitorCookie tells browsers apart before they have a session, and endedCookie just after.
+	visitorCookie = "visitor"
+	endedCookie   = "ended"
 	// addressCookie holds the address that a login link was asked for.
 	addressCookie = "address"
 	// secretCookie carries a new secret, encrypted, to the page that shows it.
 	secretCookie = "secret"
 
 	noticeLife = time.Minute
+	// maxCookieBytes leaves room for the name within what browsers keep.
+	maxCookieBytes = 4000
 )
 
 // cookieName differs from stack to stack, because cookies do not keep the ports of one host apart.
@@ -52,6 +62,23 @@ func (q *request) takeCookie(name string) string {
 		q.setCookie(name, "", -time.Second)
 	}
 	return value
+}
+
+// setValue puts a value into a cookie, and reports whether it fits.
+func (q *request) setValue(name string, value any, life time.Duration) bool {
+	plain, err := json.Marshal(value)
+	encoded := base64.RawURLEncoding.EncodeToString(plain)
+	if err != nil || len(encoded) > maxCookieBytes {
+		return false
+	}
+	q.setCookie(name, encoded, life)
+	return true
+}
+
+// value reads what setValue wrote, and reports whether it was there.
+func (q *request) value(name string, into any) bool {
+	plain, err := base64.RawURLEncoding.DecodeString(q.cookie(name))
+	return err == nil && json.Unmarshal(plain, into) == nil
 }
 
 // reveal ends a form whose result is a secret. The page at the path shows it once, and reloading that page makes no second one.

@@ -4,7 +4,6 @@ package dashboard
 import (
 	"context"
 	"embed"
-	"errors"
 	"net/http"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/app/endpoints"
+	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/app/keys"
 	"github.com/paraph/paraph/internal/app/login"
 	"github.com/paraph/paraph/internal/problem"
@@ -34,6 +34,7 @@ var (
 // Services are the use cases that the dashboard calls.
 type Services struct {
 	Logins    *login.Service
+	Forms     *idempotency.Forms
 	Keys      *keys.Service
 	Documents *documents.Service
 	Endpoints *endpoints.Service
@@ -59,14 +60,14 @@ func Handler(s settings.Settings, services Services, now func() time.Time) http.
 	d.webhookRoutes()
 	d.loginRoutes()
 	d.editorRoutes()
-	d.open("/", func(*request) error { return errNoPage })
+	d.route("/", func(*request) error { return errNoPage })
 
 	protection := http.NewCrossOriginProtection()
 	protection.SetDenyHandler(d.handler(func(*request) error { return errCrossOrigin }))
 	return page.Private(protection.Handler(d.mux))
 }
 
-// request is one request to the dashboard. Its caller has an account only on a private route.
+// request is one request to the dashboard. Its caller has an account once it is authenticated, as on a private route.
 type request struct {
 	*dashboard
 	w   http.ResponseWriter
@@ -85,25 +86,31 @@ func (d *dashboard) handler(handle func(*request) error) http.Handler {
 	})
 }
 
+// route adds a route as it is. A POST must call once by itself, which open and private do.
+func (d *dashboard) route(pattern string, handle func(*request) error) {
+	d.mux.Handle(pattern, d.handler(handle))
+}
+
 // open adds a route that needs no session.
 func (d *dashboard) open(pattern string, handle func(*request) error) {
-	d.mux.Handle(pattern, d.handler(handle))
+	d.route(pattern, func(q *request) error { return q.once(q.cookie(visitorCookie), handle) })
 }
 
 // private adds a route that needs a session. Its caller sees the account's documents of both modes.
 func (d *dashboard) private(pattern string, handle func(*request) error) {
-	d.open(pattern, func(q *request) error {
-		origin := access.Origin{IPAddress: q.r.RemoteAddr, UserAgent: q.r.UserAgent()}
-		by, err := d.Logins.Authenticate(q.ctx, q.cookie(sessionCookie), origin)
-		if errors.Is(err, login.ErrNoSession) && !page.WantsJSON(q.r) {
-			return q.askForLogin()
-		}
-		if err != nil {
+	d.route(pattern, func(q *request) error {
+		session := q.cookie(sessionCookie)
+		if err := q.authenticate(session); err != nil {
 			return err
 		}
-		q.by = by
-		return handle(q)
+		return q.once(session, handle)
 	})
+}
+
+// authenticate makes a session's owner the caller.
+func (q *request) authenticate(session string) (err error) {
+	q.by, err = q.Logins.Authenticate(q.ctx, session, access.Origin{IPAddress: q.r.RemoteAddr, UserAgent: q.r.UserAgent()})
+	return err
 }
 
 // id returns a UUID from the path, or one that nothing has.

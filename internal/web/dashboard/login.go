@@ -1,33 +1,57 @@
 package dashboard
 
 import (
-	"net/http"
+	"cmp"
+	"crypto/rand"
+	"errors"
 	"strings"
 
+	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/app/login"
 	"github.com/paraph/paraph/internal/lang"
 )
 
-const home = "/app/documents"
+const (
+	home       = "/app/documents"
+	loginPath  = "/app/login"
+	logoutPath = "/app/logout"
+)
 
 func (d *dashboard) loginRoutes() {
 	for _, path := range []string{"/{$}", "/app", "/app/{$}"} {
 		d.open("GET "+path, func(q *request) error { return q.redirect(home) })
 	}
-	d.open("GET /app/login", func(q *request) error { return q.show("login", "") })
+	d.open("GET /app/login", unlessLoggedIn(showLogin))
 	d.open("POST /app/login", mailLoginLink)
-	d.open("GET /app/login/sent", showLinkSent)
+	d.open("GET /app/login/sent", unlessLoggedIn(showLinkSent))
 	d.open("GET /app/login/{token}", confirmLogin)
 	d.open("POST /app/login/{token}", enter)
-	d.private("POST /app/logout", leave)
+	// A repeat comes when the session is gone, so its answer is looked for before the session is.
+	d.route("POST /app/logout", func(q *request) error {
+		return q.once(cmp.Or(q.cookie(sessionCookie), q.cookie(endedCookie)), leave)
+	})
 }
 
-// askForLogin remembers the page that was asked for, but not a picture that an open editor loads as it scrolls.
-func (q *request) askForLogin() error {
-	if q.r.Method == http.MethodGet && q.r.Header.Get("Sec-Fetch-Dest") != "image" {
-		q.setCookie(returnCookie, q.r.URL.RequestURI(), login.LinkLife)
+func unlessLoggedIn(handle func(*request) error) func(*request) error {
+	return func(q *request) error {
+		switch err := q.authenticate(q.cookie(sessionCookie)); {
+		case errors.Is(err, login.ErrNoSession):
+			return handle(q)
+		case err != nil:
+			return err
+		}
+		return q.resume()
 	}
-	return q.redirect("/app/login")
+}
+
+// markVisitor comes before each form that is posted without a session.
+func (q *request) markVisitor() {
+	q.setCookie(visitorCookie, cmp.Or(q.cookie(visitorCookie), rand.Text()), login.SessionLife)
+}
+
+func showLogin(q *request) error {
+	q.markVisitor()
+	return q.show("login", "")
 }
 
 func mailLoginLink(q *request) error {
@@ -42,17 +66,18 @@ func mailLoginLink(q *request) error {
 func showLinkSent(q *request) error {
 	email := q.cookie(addressCookie)
 	if email == "" {
-		return q.redirect("/app/login")
+		return q.redirect(loginPath)
 	}
 	return q.show("login-sent", email)
 }
 
 // confirmLogin only shows a button, so that a mail scanner that follows the link does not use it up.
 func confirmLogin(q *request) error {
+	q.markVisitor()
 	token := q.r.PathValue("token")
 	owner, err := q.Logins.Peek(q.ctx, token)
 	if err != nil {
-		return q.refuse(err, "login", "")
+		return q.refuseLink(err)
 	}
 	return q.show("login-confirm", map[string]string{"Email": owner.Email, "Token": token})
 }
@@ -60,19 +85,35 @@ func confirmLogin(q *request) error {
 func enter(q *request) error {
 	session, err := q.Logins.Enter(q.ctx, q.r.PathValue("token"))
 	if err != nil {
-		return q.refuse(err, "login", "")
+		return q.refuseLink(err)
+	}
+	if err := q.authenticate(session); err != nil {
+		return err
 	}
 	q.setCookie(sessionCookie, session, login.SessionLife)
-	if wanted := q.takeCookie(returnCookie); strings.HasPrefix(wanted, "/app/") {
-		return q.redirect(wanted)
+	return q.resume()
+}
+
+// refuseLink offers a new link, except to someone who needs none.
+func (q *request) refuseLink(err error) error {
+	if errors.Is(err, login.ErrLinkSpent) && q.authenticate(q.cookie(sessionCookie)) == nil {
+		q.notify(lang.T("login.link_spent_but_logged_in").With(q.by.Account().Email))
+		return q.resume()
 	}
-	return q.redirect(home)
+	return q.refuse(err, "login", "")
 }
 
 func leave(q *request) error {
-	if err := q.Logins.Leave(q.ctx, q.by, q.cookie(sessionCookie), q.r.PostFormValue("everywhere") != ""); err != nil {
+	session, everywhere := q.cookie(sessionCookie), q.r.PostFormValue("everywhere") != ""
+	err := q.authenticate(session)
+	if err == nil {
+		err = q.Logins.Leave(q.ctx, q.by, session, everywhere)
+	}
+	// If only this session was to end, then that is so already.
+	if err != nil && (everywhere || !errors.Is(err, login.ErrNoSession)) {
 		return err
 	}
-	q.takeCookie(sessionCookie)
-	return q.done("/app/login", lang.T("dashboard.you_are_logged_out"))
+	q.setCookie(endedCookie, q.takeCookie(sessionCookie), idempotency.FormLife)
+	q.takeCookie(undoneCookie)
+	return q.done(loginPath, lang.T("dashboard.you_are_logged_out"))
 }

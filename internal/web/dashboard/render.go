@@ -1,11 +1,13 @@
 package dashboard
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"github.com/paraph/paraph/internal/account"
+	"github.com/paraph/paraph/internal/app/login"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/trigger/gateway"
@@ -17,10 +19,11 @@ type view struct {
 	// Account is nil without a session.
 	Account *account.Account
 	// Section is the part of the path after /app/, for the menu.
-	Section string
-	Notice  string
-	Refusal *lang.Text
-	Data    any
+	Section         string
+	Notice, Refusal *lang.Text
+	// Undone is shown until the first page after the login.
+	Undone *undoneStep
+	Data   any
 }
 
 // show answers with a page.
@@ -39,7 +42,14 @@ func (q *request) refuse(err error, name string, data any) error {
 
 func (q *request) render(p page.Page, refusal *problem.Error) error {
 	section, _, _ := strings.Cut(strings.TrimPrefix(q.r.URL.Path, "/app/"), "/")
-	v := view{Account: q.by.Account(), Section: section, Notice: q.takeCookie(noticeCookie), Data: p.Data}
+	v := view{Account: q.by.Account(), Section: section, Undone: q.undone(), Data: p.Data}
+	if notice := new(lang.Text); q.value(noticeCookie, notice) {
+		v.Notice = notice
+	}
+	q.takeCookie(noticeCookie)
+	if v.Account != nil {
+		q.takeCookie(undoneCookie)
+	}
 	if refusal != nil {
 		p.Status, v.Refusal = status(refusal), new(refusal.Message())
 	}
@@ -94,11 +104,14 @@ func turn[T any](q *request, path string, items []T, cursor func(T) string) ([]T
 }
 
 func (q *request) fail(err error) {
-	if page.WantsJSON(q.r) {
+	switch {
+	case page.WantsJSON(q.r):
 		gateway.Fail(q.w, q.r, err)
-		return
+	case errors.Is(err, login.ErrNoSession):
+		_ = q.askForLogin()
+	default:
+		_ = q.render(page.Page{Name: "refused"}, gateway.Report(q.r, err))
 	}
-	_ = q.render(page.Page{Name: "refused"}, gateway.Report(q.r, err))
 }
 
 // redirect sends the browser to a path below the base URL.
@@ -115,5 +128,5 @@ func (q *request) done(path string, notice lang.Text) error {
 
 // notify leaves a notice for the next page.
 func (q *request) notify(notice lang.Text) {
-	q.setCookie(noticeCookie, notice.In(q.site.Language(q.r)), noticeLife)
+	q.setValue(noticeCookie, notice, noticeLife)
 }

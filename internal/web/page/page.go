@@ -30,7 +30,7 @@ const OnceField = "once"
 
 // Site renders one group of pages.
 //
-// A page is templates/<name>.html. It defines "title" and "main", and can define "head" and "navigation".
+// A page is templates/<name>.html. It defines "title" and "main", and can define "head", "navigation", "above-main" and "footer".
 // Files named templates/_*.html are there for every page of the group. Templates have these functions:
 //
 //	t "id" args...                 a message of the catalogue, in the reader's language
