@@ -151,7 +151,7 @@ func (d *Document) OpenCopy(id string, now time.Time) (*Copy, error) {
 	case recipient == nil || d.Seal == nil:
 		return nil, ErrUnknownLink
 	case reached(d.LinksEndAt(), now):
-		return nil, errLinkExpired
+		return nil, ErrLinkOutlived
 	default:
 		return recipient, nil
 	}

@@ -31,7 +31,6 @@ var (
 	errNoMail         = problem.New(problem.Conflict, "document.no_mail")
 	errAwaitsSeal     = problem.New(problem.Conflict, "document.awaits_seal")
 	errReminderLocked = problem.New(problem.RateLimited, "document.reminder_locked")
-	errLinkExpired    = problem.New(problem.LinkExpired, "document.link_expired")
 
 	errTooManySigners = problem.Invalid(lang.T("document.too_many_signers").With(MaxSigners))
 	errTooManyFields  = problem.Invalid(lang.T("document.too_many_fields").With(MaxFields))

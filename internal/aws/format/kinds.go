@@ -42,7 +42,7 @@ const (
 // that the last release would get wrong. It also gets an upgrade, unless the earlier JSON already decodes as it should.
 var kinds = [...]row{
 	// 2: a failure is a message id with arguments. Adds a draft's defaults, recent codes, rescans and decryption.
-	// 3: adds a signer's count of corrections, and until when their reminder waits.
+	// 3: adds a signer's count of corrections, and until when their reminder waits. A code has the state of its mail.
 	Document:     {name: "document", current: 3},
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},

@@ -1,7 +1,7 @@
 // The page that asks for a one-time code before it shows the document.
 
 import { data, once, one, root } from "./sign-dom.js";
-import { call, link, onReturn, read } from "./sign-link.js";
+import { call, link, onReturn, read, showOutcome } from "./sign-link.js";
 
 /** @typedef {{live: boolean, expires_at?: string, mail?: string}} Status */
 
@@ -12,7 +12,7 @@ const error = one("#code-error", HTMLElement);
 const trouble = one("#code-trouble", HTMLElement);
 const sent = one("#code-sent", HTMLElement);
 
-const patienceMs = 5000;
+const slowMs = 8000;
 const firstPauseMs = 1000;
 const longestPauseMs = 20_000;
 const linkEnded = [404, 410];
@@ -43,8 +43,8 @@ function show() {
 /** @returns {Promise<Status>} where the code stands, or what was last known if there is no answer */
 async function readStatus() {
   try {
-    const response = await fetch(`${link}/code/status`, { headers: { Accept: "application/json" }, signal: AbortSignal.timeout(patienceMs) });
-    if (linkEnded.includes(response.status)) location.reload();
+    const response = await read("/code/status");
+    if (linkEnded.includes(response.status)) showOutcome();
     return response.ok ? await response.json() : status;
   } catch {
     return status;
@@ -75,7 +75,10 @@ function step(button, take) {
   return once(button, async () => {
     stopWatching();
     error.textContent = sent.textContent = "";
-    if (!(await take())) return undefined;
+    const slow = setTimeout(() => say(error, data(error, "slow")), slowMs);
+    const stays = await take();
+    clearTimeout(slow);
+    if (!stays) return undefined;
     show();
     watch();
     return true;
@@ -89,7 +92,7 @@ async function sendCode() {
   status = answer ? { live: true, expires_at: answer.expires_at } : await readStatus();
   const onlyAnswerLost = !refusal?.code && status.live && status.expires_at !== before.expires_at;
   if (answer || onlyAnswerLost) {
-    input.value = wrong = "";
+    input.value = wrong = error.textContent = "";
     say(sent, data(sent, form.hidden ? "first" : "again"));
     input.focus();
   } else {
