@@ -29,10 +29,13 @@ export const draft = {
   mistakes: new Map(),
 };
 
-/** Tells of "view" for anything to be drawn, "edit" for a change to be saved, and "typing" for one that is not finished. */
+/**
+ * Tells of "view" for anything to be drawn, "edit" for a change to be saved, and "typing" for one that is not finished.
+ * "load" and "restore" tell that the draft was replaced: by one from outside, or by undo or redo.
+ */
 export const changes = new EventTarget();
 
-/** @param {"view" | "edit" | "typing"} kind */
+/** @param {"view" | "edit" | "typing" | "load" | "restore"} kind */
 export function changed(kind) {
   if (kind !== "view") changes.dispatchEvent(new Event(kind));
   changes.dispatchEvent(new Event("view"));
@@ -47,11 +50,12 @@ export function load(arrangement) {
   draft.signers = signers.length > 0 ? signers : [blankSigner()];
   draft.fields = fields.map((field) => ({ ...field, ...onPage(field) }));
   Object.assign(draft, { signerId: draft.signers[0].id, selected: undefined, aim: "", mistakes: new Map() });
-  changed("view");
+  changed("load");
   return draft.fields.some((field, i) => field.page !== fields[i].page || Math.hypot(field.x - fields[i].x, field.y - fields[i].y) > 2);
 }
 
-const blankSigner = () => ({ id: crypto.randomUUID(), email: "", name: "" });
+/** @returns {Signer} */
+export const blankSigner = () => ({ id: crypto.randomUUID(), email: "", name: "" });
 
 /** @param {Signer} signer */
 export const fieldsOf = (signer) => draft.fields.filter((field) => field.signer_id === signer.id);
@@ -76,51 +80,8 @@ export function addSigner() {
   return signer;
 }
 
-/**
- * @param {Signer} signer
- * @param {number} by Places toward the end.
- */
-export function moveSigner(signer, by) {
-  const from = draft.signers.indexOf(signer);
-  draft.signers.splice(from, 1);
-  draft.signers.splice(from + by, 0, signer);
-  // The server refuses group numbers that fall.
-  const groups = draft.signers.flatMap(({ group }) => group ?? []);
-  if (groups.some((group, i) => group < groups[i - 1])) numberGroups(draft.signers.map((_, i) => isWithPrevious(i)));
-  changed("edit");
-}
-
 /** @param {number} index Whether the signer there is on turn together with the one before. */
 export const isWithPrevious = (index) => Boolean(draft.signers[index].group) && draft.signers[index].group === draft.signers[index - 1]?.group;
-
-/**
- * Joins a signer to the one before, or parts them, and numbers all groups afresh.
- * @param {Signer} signer
- * @param {boolean} together
- */
-export function setWithPrevious(signer, together) {
-  numberGroups(draft.signers.map((other, i) => (other === signer ? together : isWithPrevious(i))));
-  changed("edit");
-}
-
-/** @param {boolean[]} joined For each signer, whether they are on turn together with the one before. */
-function numberGroups(joined) {
-  let group = 0;
-  draft.signers.forEach((other, i) => {
-    if (!joined[i] && joined[i + 1]) group++;
-    other.group = joined[i] || joined[i + 1] ? group : undefined;
-  });
-}
-
-/** @param {Signer} signer */
-export function removeSigner(signer) {
-  draft.signers = draft.signers.filter((other) => other !== signer);
-  draft.fields = draft.fields.filter((field) => field.signer_id !== signer.id);
-  if (draft.signers.length === 0) draft.signers.push(blankSigner());
-  if (draft.signerId === signer.id) draft.signerId = draft.signers[0].id;
-  select(undefined);
-  changed("edit");
-}
 
 /** @param {Field | undefined} field */
 export function select(field) {

@@ -68,6 +68,8 @@ function on(control, event, act) {
 
 export function startInspector() {
   changes.addEventListener("view", draw);
+  // Drawing spares the number that is being typed, which undo must not.
+  changes.addEventListener("restore", () => measures.forEach((measure) => draft.selected && showMeasure(draft.selected, measure)));
   on(signer, "change", (field) => changeField(field, { signer_id: signer.value }));
   on(label, "input", (field) => changeField(field, { label: label.value }));
   on(optional, "change", (field) => changeField(field, { optional: optional.checked || undefined }));

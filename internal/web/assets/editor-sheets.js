@@ -34,9 +34,11 @@ function pageAt(clientY) {
   return sheets.findIndex((sheet) => sheet.getBoundingClientRect().bottom >= clientY) + 1 || sheets.length;
 }
 
-/** Returns the middle of what can be seen of the pages. */
+/** Returns the middle of what can be seen of the pages. The tools lie over them, or beside them. */
 export function placeInView() {
-  const clientY = (byId("tools").getBoundingClientRect().bottom + innerHeight) / 2;
+  const tools = byId("tools").getBoundingClientRect();
+  const covered = tools.right > sheets[0].getBoundingClientRect().left ? tools.bottom : 0;
+  const clientY = (covered + innerHeight) / 2;
   const { page, y } = placeAt({ clientX: 0, clientY });
   const size = start.pages[page - 1];
   return { page, x: size.width / 2, y: clamp(y, size.height * 0.1, size.height * 0.9) };

@@ -1,14 +1,16 @@
 // The list of signers, and how a signer is shown elsewhere.
 
+import { parseAddresses } from "./addresses.js";
 import { announce, byId, copyOf, counted, find, show, text } from "./editor-dom.js";
-import { addSigner, changed, changes, draft, fieldsOf, isWithPrevious, moveSigner } from "./editor-draft.js";
-import { nameOf, numberOf, removeSigner, select, setWithPrevious, start } from "./editor-draft.js";
+import { addSigner, changed, changes, draft, fieldsOf, nameOf, numberOf, select, start } from "./editor-draft.js";
+import { locate, moveSigner, moveStep, removeSigner, setWithPrevious } from "./editor-steps.js";
 
 /** @typedef {import("./editor-draft.js").Signer} Signer */
 
 const colours = 6;
 const members = /** @type {const} */ (["email", "name"]);
 const list = byId("signers");
+const names = new Intl.ListFormat(document.documentElement.lang);
 
 /** @type {Map<Signer, HTMLElement>} */
 const rows = new Map();
@@ -33,10 +35,14 @@ export function offerSigners(menu, chosen) {
 }
 
 /** @param {Signer} signer */
+export function revealSigner(signer) {
+  rows.get(signer)?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Signer} signer */
 export function focusSigner(signer) {
-  const row = rows.get(signer);
-  row?.querySelector("input")?.focus({ preventScroll: true });
-  row?.scrollIntoView({ block: "nearest" });
+  rows.get(signer)?.querySelector("input")?.focus({ preventScroll: true });
+  revealSigner(signer);
 }
 
 /** @type {(row: HTMLElement, name: string) => HTMLButtonElement} */
@@ -52,22 +58,45 @@ function newRow(signer) {
   find(".mistake", HTMLElement, row).id = `mistake-${signer.id}`;
   for (const member of members) {
     const entry = input(row, member);
-    entry.value = signer[member];
     entry.setAttribute("aria-describedby", `mistake-${signer.id}`);
-    entry.addEventListener("input", () => {
+    entry.addEventListener("input", (event) => {
       signer[member] = entry.value;
+      if (member === "email" && isWhole(entry.value, event)) takeName(signer);
       if (draft.mistakes.get(signer.id)?.member === member) draft.mistakes.delete(signer.id);
       changed("typing");
     });
-    entry.addEventListener("change", () => changed("edit"));
+    entry.addEventListener("change", () => {
+      if (member === "email") takeName(signer);
+      changed("edit");
+    });
     entry.addEventListener("blur", () => changes.dispatchEvent(new Event("edit")));
   }
   offerOptions(signer, row);
-  button(row, "earlier").addEventListener("click", () => move(signer, row, -1));
-  button(row, "later").addEventListener("click", () => move(signer, row, 1));
+  offerMoves(signer, row, "earlier", "later", moveSigner);
+  offerMoves(signer, row, "step-earlier", "step-later", moveStep);
   button(row, "remove").addEventListener("click", () => askToRemove(signer));
   rows.set(signer, row);
   return row;
+}
+
+/**
+ * Splits an address that has a name before it, as mail programs copy them. Anything else stays, to be judged on sending.
+ * @param {Signer} signer
+ */
+function takeName(signer) {
+  const found = parseAddresses(signer.email);
+  if (found.length !== 1 || !found[0].email.includes("@")) return;
+  signer.email = found[0].email;
+  signer.name = found[0].name || signer.name;
+}
+
+/**
+ * Whether an address has just been pasted or finished. A phone's keyboard pastes as if it typed.
+ * @param {string} address
+ * @param {Event} event
+ */
+function isWhole(address, event) {
+  return address.trimEnd().endsWith(">") || (event instanceof InputEvent && event.inputType.startsWith("insertFrom"));
 }
 
 /**
@@ -75,31 +104,48 @@ function newRow(signer) {
  * @param {HTMLElement} row
  */
 function offerOptions(signer, row) {
-  const [together, code] = [input(row, "together"), input(row, "code")];
-  const language = find("select", HTMLSelectElement, row);
-  code.checked = (signer.verification ?? start.defaults.verification) === "email_code";
-  language.value = signer.language ?? "";
+  const together = input(row, "together");
   const details = find("details", HTMLDetailsElement, row);
-  details.open = code.checked || language.value !== "";
-  together.addEventListener("change", () => setWithPrevious(signer, together.checked));
+  details.open = needsCode(signer) || Boolean(signer.language);
+  together.addEventListener("change", () => {
+    setWithPrevious(signer, together.checked);
+    announceStep(signer);
+  });
   details.addEventListener("change", () => {
     const withoutCode = start.defaults.verification === "email_code" ? "none" : undefined;
-    signer.verification = code.checked ? "email_code" : withoutCode;
-    signer.language = language.value || undefined;
+    signer.verification = input(row, "code").checked ? "email_code" : withoutCode;
+    signer.language = find("select", HTMLSelectElement, row).value || undefined;
     changed("edit");
   });
 }
 
+/** @param {Signer} signer */
+const needsCode = (signer) => (signer.verification ?? start.defaults.verification) === "email_code";
+
 /**
  * @param {Signer} signer
  * @param {HTMLElement} row
- * @param {number} by
+ * @param {string} earlier The name of the button that moves up.
+ * @param {string} later
+ * @param {typeof moveSigner} move
  */
-function move(signer, row, by) {
-  moveSigner(signer, by);
-  const order = by < 0 ? ["earlier", "later"] : ["later", "earlier"];
-  order.map((name) => button(row, name)).find((candidate) => !candidate.disabled)?.focus();
-  announce(text("signer-moved", { signer: nameOf(signer.id), number: numberOf(signer.id) }));
+function offerMoves(signer, row, earlier, later, move) {
+  const [up, down] = [button(row, earlier), button(row, later)];
+  for (const [pressed, other, by] of /** @type {const} */ ([[up, down, -1], [down, up, 1]])) {
+    pressed.addEventListener("click", () => {
+      move(signer, by);
+      (pressed.disabled ? other : pressed).focus({ preventScroll: true });
+      revealSigner(signer);
+      announceStep(signer);
+    });
+  }
+}
+
+/** @param {Signer} signer */
+function announceStep(signer) {
+  const { at, step } = locate(signer);
+  const others = step.filter((other) => other !== signer).map(({ id }) => nameOf(id));
+  announce(text(others.length > 0 ? "signs-with" : "signs-alone", { signer: nameOf(signer.id), number: at + 1, others: names.format(others) }));
 }
 
 /** @param {Signer} signer */
@@ -107,6 +153,7 @@ function askToRemove(signer) {
   const dialog = find("#remove-dialog", HTMLDialogElement);
   const remove = () => {
     dialog.close();
+    announce(text("signer-removed", { signer: nameOf(signer.id) }));
     removeSigner(signer);
     byId("add-signer").focus();
   };
@@ -126,15 +173,39 @@ function drawRow(signer, index) {
   const count = fieldsOf(signer).length;
   const mistake = draft.mistakes.get(signer.id);
   paint(row, signer.id);
-  find("[role=group]", HTMLElement, row).setAttribute("aria-label", text("signer", { number: index + 1 }));
   show(find(".number", HTMLElement, row), String(index + 1));
   show(find(".tally", HTMLElement, row), counted("fields", count));
   show(find(".mistake", HTMLElement, row), mistake?.message ?? "");
-  for (const member of members) input(row, member).setAttribute("aria-invalid", String(mistake?.member === member));
+  for (const member of members) {
+    const entry = input(row, member);
+    if (entry.value !== signer[member]) entry.value = signer[member];
+    entry.setAttribute("aria-invalid", String(mistake?.member === member));
+  }
+  input(row, "code").checked = needsCode(signer);
+  find("select", HTMLSelectElement, row).value = signer.language ?? "";
   find(".together", HTMLElement, row).hidden = index === 0;
-  input(row, "together").checked = isWithPrevious(index);
-  button(row, "earlier").disabled = index === 0;
-  button(row, "later").disabled = index === draft.signers.length - 1;
+  drawStep(signer, row);
+}
+
+/**
+ * The rows are one list, so that regrouping moves none and the focus stays. A step's first row has its heading.
+ * @param {Signer} signer
+ * @param {HTMLElement} row
+ */
+function drawStep(signer, row) {
+  const { all, at, step, place } = locate(signer);
+  const [isFirst, isLast, isAlone] = [at === 0, at === all.length - 1, step.length === 1];
+  const title = text("step", { number: at + 1 });
+  row.classList.toggle("begins-step", place === 0);
+  row.classList.toggle("ends-step", place === step.length - 1);
+  find("[role=group]", HTMLElement, row).setAttribute("aria-label", `${text("signer", { number: numberOf(signer.id) })}, ${title}`);
+  show(find("h3", HTMLElement, row), title);
+  show(find(".step-size", HTMLElement, row), isAlone ? "" : text("step-size", { count: step.length }));
+  input(row, "together").checked = place > 0;
+  Object.assign(button(row, "step-earlier"), { disabled: isFirst, hidden: isAlone || all.length === 1 });
+  Object.assign(button(row, "step-later"), { disabled: isLast, hidden: isAlone || all.length === 1 });
+  button(row, "earlier").disabled = isFirst && isAlone;
+  button(row, "later").disabled = isLast && isAlone;
 }
 
 function draw() {

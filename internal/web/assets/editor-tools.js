@@ -7,7 +7,15 @@ import { offerSigners, paint } from "./editor-signers.js";
 
 const tools = byId("tools");
 const signer = find("#tool-signer", HTMLSelectElement);
-const kinds = [...find(".kinds", HTMLElement).querySelectorAll("button")];
+const palette = byId("kinds");
+const kinds = [...palette.querySelectorAll("button")];
+const unfold = byId("all-kinds");
+
+/** @param {boolean} open An upright phone has room for one row of field types, which scrolls until it is unfolded. */
+function openPalette(open) {
+  unfold.setAttribute("aria-expanded", String(open));
+  palette.classList.toggle("open", open);
+}
 
 /**
  * A pointer goes on to choose the place. A key cannot, so its field appears at once.
@@ -15,6 +23,10 @@ const kinds = [...find(".kinds", HTMLElement).querySelectorAll("button")];
  * @param {MouseEvent} event
  */
 function choose(type, event) {
+  if (palette.classList.contains("open")) {
+    openPalette(false);
+    palette.scrollLeft = byId(`add-${type}`).offsetLeft - palette.offsetLeft;
+  }
   const byKey = event.detail === 0;
   if (byKey) {
     const field = addField(type, placeInView());
@@ -43,12 +55,14 @@ function draw() {
 
 /** Tells the styles how much of the window the two bars cover, so that a field is never scrolled to behind one. */
 function measureBars() {
+  const inspector = byId("inspector");
   const bars = new ResizeObserver(() => {
-    byId("sheets").style.setProperty("--covered-top", `${tools.offsetHeight}px`);
-    byId("sheets").style.setProperty("--covered-bottom", `${byId("inspector").offsetHeight || 200}px`);
+    byId("editor").style.setProperty("--tools-height", `${tools.offsetHeight}px`);
+    // A field is scrolled to in the moment that its panel opens, so the panel's last height stays.
+    if (!inspector.hidden) byId("editor").style.setProperty("--inspector-height", `${inspector.offsetHeight}px`);
   });
   bars.observe(tools);
-  bars.observe(byId("inspector"));
+  bars.observe(inspector);
 }
 
 export function startTools() {
@@ -58,5 +72,6 @@ export function startTools() {
     changed("view");
   });
   for (const kind of kinds) kind.addEventListener("click", (event) => choose(kind.value, event));
+  unfold.addEventListener("click", () => openPalette(!palette.classList.contains("open")));
   measureBars();
 }

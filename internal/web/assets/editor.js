@@ -1,5 +1,6 @@
 // Starts the field editor. Saving comes last: it loads the draft, which the others then draw.
 
+import { startHistory } from "./editor-history.js";
 import { startInspector } from "./editor-inspector.js";
 import { startKeyboard } from "./editor-keyboard.js";
 import { startPointer } from "./editor-pointer.js";
@@ -8,7 +9,10 @@ import { startSending } from "./editor-send.js";
 import { startSheets } from "./editor-sheets.js";
 import { startSigners } from "./editor-signers.js";
 import { startTools } from "./editor-tools.js";
+import { startUndo } from "./editor-undo.js";
 
+startHistory();
+startUndo();
 startSigners();
 startSheets();
 startTools();
