@@ -71,7 +71,7 @@ func TestEveryEditCanBeUndoneAndIsSavedSo(t *testing.T) {
 
 		// The entry takes back its own typing, and only then does the editor take back the arrow keys.
 		e.TabTo(".signer [name=name]")
-		e.Press("Guarantor")
+		e.Press("G")
 		e.shortcut(withControl, "z")
 		e.wantSteps("Step 1: Buyer")
 		fields("0.x", 110)
