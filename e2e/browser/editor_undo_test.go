@@ -42,7 +42,8 @@ func TestEveryEditCanBeUndoneAndIsSavedSo(t *testing.T) {
 	tab.OnBoth(t, func(t *testing.T, device tab.Device) {
 		e := newEditorTab(t, device)
 		doc := e.openDraft(pdftest.Simple(1), rig.Field("signature", 1, 100, 220))
-		address := doc.Signer(0, "email")
+		buyer := doc.Read()
+		address, id := buyer.Text("signers.0.email"), buyer.Text("signers.0.id")
 		fields := func(want ...any) {
 			t.Helper()
 			e.Wait(editorSaved)
@@ -86,7 +87,7 @@ func TestEveryEditCanBeUndoneAndIsSavedSo(t *testing.T) {
 		e.Click("#confirm-removal")
 		e.Wait(editorSaved)
 		e.Click(".history [name=undo]")
-		fields("0.x", 100, "0.signer_id", doc.Signer(0, "id"))
+		fields("0.x", 100, "0.signer_id", id)
 		doc.Read().Has("signers.0.email", "tenant@example.com", "signers.0.name", "Tenant, First",
 			"signers.0.verification", "email_code", "signers.0.delivery", "none")
 		e.Check("editor-undone")

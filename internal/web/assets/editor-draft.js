@@ -3,7 +3,7 @@
 import { byId, text } from "./editor-dom.js";
 import { fieldType } from "./field-types.js";
 
-/** @typedef {{id: string, email: string, name: string, group?: number, verification?: string, language?: string}} Signer */
+/** @typedef {{id: string, email: string, name: string, delivery?: string, group?: number, verification?: string, language?: string}} Signer */
 /** @typedef {{page: number, x: number, y: number, width: number, height: number}} Box */
 /** @typedef {Box & {id: string, signer_id: string, type: string, label: string, optional?: boolean}} Field */
 /** @typedef {{revision: string, signers: Signer[], fields: Field[]}} Arrangement */

@@ -88,7 +88,7 @@ function drawBox(field) {
   box.classList.toggle("selected", field === draft.selected);
   paint(box, field.signer_id);
   const caption = `${numberOf(field.signer_id)} · ${captionOf(field)}`;
-  show(find(".caption", HTMLElement, box), caption);
+  show(find(".caption", HTMLElement, box), box.dataset.look === "square" ? String(numberOf(field.signer_id)) : caption);
   box.setAttribute("aria-label", `${text("box", { caption, signer: nameOf(field.signer_id) })}. ${describePlace(field)}`);
 }
 
