@@ -54,7 +54,7 @@ func TestOwnerCorrectsReopensAndCancels(t *testing.T) {
 			t.Errorf("a cancelled document offers %d steps that it would refuse", n)
 		}
 		e.Go(e.stack.BaseURL + "/app" + doc.Path + "/cancel")
-		e.Text(".notice.bad")
+		e.WaitText("the document has been cancelled")
 
 		sealed := sendLease(e.owner.Live, leaseSigner("Tenant", leaseSignature(1))).SignAll()
 		sealed.Sealed()

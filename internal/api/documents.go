@@ -129,7 +129,7 @@ func documentOperations() []operation {
 		}, getDocument, showDetail),
 		define(about{
 			name: "delete-document", summary: "Delete a document", needs: access.WriteDocuments, statuses: []int{http.StatusNoContent},
-			description: "Only a draft, or a failed, declined or cancelled document, even if it was archived since. Its files and audit trail go with it.",
+			description: "Only a draft, or a failed, declined or cancelled document, or one that was archived without a seal. Its files and audit trail go with it.",
 			refusals:    []problem.Code{problem.Conflict},
 		}, deleteDocument, noContent),
 		define(about{
