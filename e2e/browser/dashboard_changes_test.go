@@ -37,7 +37,7 @@ func TestOwnerCorrectsReopensAndCancels(t *testing.T) {
 
 		e.ClickNamed("Correct")
 		e.Type("[name=email]", "Tom Berg <tom@example.com>"+tab.Enter)
-		e.WaitText("Test mode sends no invitation.")
+		e.WaitText("fetch the new link by API")
 		doc.Read().Has("signers.0.email", "tom@example.com", "signers.0.name", "Tom Berg")
 
 		e.ClickNamed("Archive")
