@@ -66,7 +66,10 @@ func TestAnUploadThatFailsLeavesNoDeadEnd(t *testing.T) {
 		wantDocuments(1)
 		e.ClickNamed("Upload again")
 		checkDashboard(t, e.Tab, "upload-again", "takes the place of “broken.pdf”")
+		e.DropAnswer(http.MethodPost, "/documents/new")
 		e.Upload("#file", "good.pdf", pdftest.Simple(1))
+		e.WaitText("The upload was cut off")
+		e.ClickNamed("Try again")
 		e.Wait(editorSaved)
 		wantDocuments(1)
 

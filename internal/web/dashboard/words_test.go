@@ -77,7 +77,9 @@ func TestTheTimelineShowsNoCode(t *testing.T) {
 		return step.Event + step.Actor + strings.Join(step.Details, "")
 	}
 	for _, event := range declared[document.EventType](t, "document", "EventType") {
-		wantWords(t, event, describe(event, nil))
+		if event != document.DraftTyped { // it leaves no entry
+			wantWords(t, event, describe(event, nil))
+		}
 	}
 	for detail, values := range map[string][]string{
 		"failure_code":    declared[string](t, "problem", "Code"),
