@@ -99,10 +99,7 @@ func TestTheCodePageSaysWhatBecameOfEachRequest(t *testing.T) {
 
 		b.DropAnswer(http.MethodPost, "/verify")
 		b.Type("#code", code+tab.Enter)
-		b.Wait(`document.querySelector("#viewer") || document.querySelector("#enter").hidden`)
-		if b.Count("#viewer") == 0 { // a browser may keep the cookie of an answer that breaks off
-			want("answer-lost", "now used up", false, false)
-		}
+		b.WaitText("Studio lease.pdf") // the cookie came before the answer broke off
 		rig.WantEventCount(t, doc, "signer.code_rejected", 1)
 	})
 }

@@ -52,7 +52,7 @@ func TestAnEndedLinkSaysWhyAndNamesItsDocumentToTheRightPersonOnly(t *testing.T)
 	doc, link = send(rig.J{"verification": "email_code"})
 	link.RequestCode().Expect(http.StatusOK)
 	unlocked := link.Unlock(stack.CodeIn(stack.AwaitMail(doc.Signer(0, "email"), 1)))
-	owner.Post(doc.Path+"/archive", nil).Expect(http.StatusOK)
+	rig.DashboardOwner(t, stack, account.Email).Submit("/app"+doc.Path+"/archive", nil)
 	want("locked", link.URL, http.StatusGone, "the person who sent you this link", false)
 	want("archived", unlocked.URL, http.StatusGone, "closed the signing", true)
 

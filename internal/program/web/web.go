@@ -33,6 +33,7 @@ func New(b *backend.Backend) (lambda.Handler, error) { return With(post.Guard{})
 func With(guard post.Guard) backend.Program {
 	return func(b *backend.Backend) (lambda.Handler, error) {
 		handler, err := pages(b, guard)
+		handler = cleanLinks(b.Settings.BaseURL, handler)
 		// SAM serves the functions at an address of its own.
 		if !b.Settings.Buffered {
 			handler = page.AtBaseURL(b.Settings.BaseURL, handler)
