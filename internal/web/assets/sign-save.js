@@ -160,5 +160,9 @@ export function keepSaving(onArrival) {
   addEventListener("pagehide", flush);
   document.addEventListener("visibilitychange", flush);
   onReturn(() => pull().then(onArrival));
-  adoptUnsent().then(onArrival);
+  // The last save before a reload can arrive after the service has made the new page.
+  const reloaded = performance.getEntriesByType("navigation").some((load) => "type" in load && load.type === "reload");
+  adoptUnsent()
+    .then(onArrival)
+    .then(() => (reloaded ? pull().then(onArrival) : undefined));
 }
