@@ -45,9 +45,11 @@ func (b *Tab) DoubleClick(target string) {
 	const between = 120 * time.Millisecond
 	at := b.reach(target)
 	b.keepApart(at)
-	b.stroke([]Point{at}, 1)
+	// The taps state their time, since a busy machine would deliver them too far apart.
+	first := input.TimeSinceEpoch(time.Now().UnixMilli()) / 1000
+	b.stroke([]Point{at}, 1, first)
 	time.Sleep(between)
-	b.stroke([]Point{at}, 2)
+	b.stroke([]Point{at}, 2, first+input.TimeSinceEpoch(between.Seconds()))
 	_ = b.evaluate("paraphProbe.frames()", nil) // as in Drag
 }
 
@@ -74,7 +76,7 @@ func (b *Tab) ClickAt(at Point) {
 func (b *Tab) Drag(path ...Point) {
 	b.t.Helper()
 	b.keepApart(path[0])
-	b.stroke(path, 1)
+	b.stroke(path, 1, 0)
 	// A tap's click follows its touches, and a form is sent after its click. The page may be gone by then.
 	_ = b.evaluate("paraphProbe.frames()", nil)
 }
@@ -93,25 +95,25 @@ func (b *Tab) keepApart(at Point) {
 	}
 }
 
-// stroke is the nth press in quick succession. Chromium counts taps by itself.
-func (b *Tab) stroke(path []Point, nth int64) {
+// stroke is the nth press in quick succession. Chromium counts taps by itself. A zero time is now.
+func (b *Tab) stroke(path []Point, nth int64, when input.TimeSinceEpoch) {
 	b.t.Helper()
 	if b.Device.Touch {
-		b.touch(path)
+		b.touch(path, when)
 		b.lastTap = tap{path[len(path)-1], time.Now()}
 	} else {
 		b.mouse(path, nth)
 	}
 }
 
-func (b *Tab) touch(path []Point) {
+func (b *Tab) touch(path []Point, when input.TimeSinceEpoch) {
 	b.t.Helper()
 	kind := input.DispatchTouchEventTypeTouchStart
 	for _, p := range path {
-		Call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: []*input.TouchPoint{{X: p.X, Y: p.Y}}})
+		Call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, Timestamp: when, TouchPoints: []*input.TouchPoint{{X: p.X, Y: p.Y}}})
 		kind = input.DispatchTouchEventTypeTouchMove
 	}
-	Call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchEnd, TouchPoints: []*input.TouchPoint{}})
+	Call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: input.DispatchTouchEventTypeTouchEnd, Timestamp: when, TouchPoints: []*input.TouchPoint{}})
 }
 
 func (b *Tab) mouse(path []Point, nth int64) {
