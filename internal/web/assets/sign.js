@@ -61,7 +61,10 @@ function repeatable(field) {
   return latest && !field.filled && !field.refusal && field.takes(latest) ? latest : undefined;
 }
 
-/** Keeps the button from acting on a field that has only just come. guard.js knows a double tap, but not a slow one, a third, or Enter twice. */
+/**
+ * Keeps the next press from acting on what has only just come: a field, or a dialog's buttons, which the style sheet takes out of reach.
+ * guard.js knows a double tap, but not a slow one, a third, or Enter twice.
+ */
 function pause() {
   next.setAttribute("aria-disabled", "true");
   setTimeout(() => next.removeAttribute("aria-disabled"), pauseMilliseconds);
@@ -172,12 +175,15 @@ function advance(click) {
   const open = nextOpen();
   if (!open) {
     showToday();
-    return askForConsent(correct);
+    askForConsent(correct);
+  } else if (open === current) {
+    goTo(open);
+    edit(open, fromKeyboard(click));
+  } else {
+    goTo(open);
+    if (actsAtOnce(open)) pause();
   }
-  const arrived = open === current;
-  goTo(open);
-  if (arrived) edit(open, fromKeyboard(click));
-  else if (actsAtOnce(open)) pause();
+  if (!fromKeyboard(click) && document.querySelector("dialog[open]")) pause();
 }
 
 showPages();
@@ -190,8 +196,11 @@ pageEvents.addEventListener("shift", () => following && current?.reveal());
 for (const move of ["wheel", "pointerdown", "keydown"]) addEventListener(move, () => (following = false), { passive: true });
 next.addEventListener("click", advance);
 for (const field of fields) {
-  // The bar gives its field the focus, so a second Enter lands here.
-  field.element.addEventListener("click", (click) => (fromKeyboard(click) && paused() && field === current) || edit(field, fromKeyboard(click)));
+  field.element.addEventListener("click", (click) => {
+    // The bar gives its field the focus, so a second Enter lands here.
+    const secondEnter = fromKeyboard(click) && paused() && field === current;
+    if (!secondEnter) edit(field, fromKeyboard(click));
+  });
 }
 one("#decline", HTMLElement).addEventListener("click", askForReason);
 onReturn(showToday);
