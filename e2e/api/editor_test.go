@@ -131,6 +131,9 @@ func TestArrangingKeepsWhatTheEditorDoesNotShowAndRefusesAStaleTab(t *testing.T)
 	if got := events[slices.Index(events, "document.prepared")+1:]; !slices.Equal(got, want) {
 		t.Errorf("the trail ends with %v, want %v", got, want)
 	}
+
+	s.save(doc, rig.With(s.read(doc), rig.J{"signers": []rig.J{kept}})).Expect(http.StatusOK)
+	doc.Read().Has("signers.0.id", kept["id"], "signers.0.delivery", "none")
 }
 
 func TestAnUnfinishedDraftIsSavedAndTheAPIRefusesToSendIt(t *testing.T) {

@@ -32,6 +32,8 @@ type ArrangedSigner struct {
 	ID    string `json:"id"`
 	Email string `json:"email"`
 	Name  string `json:"name"`
+	// Delivery is chosen by API only. It travels along so that a signer whose removal is undone comes back with it.
+	Delivery Delivery `json:"delivery,omitempty" enum:"email,none"`
 	SignerOptions
 }
 
@@ -54,7 +56,7 @@ var (
 func (d *Document) Arrangement() Arrangement {
 	a := Arrangement{Signers: []ArrangedSigner{}, Fields: []ArrangedField{}, Form: d.sendForm()}
 	for _, s := range d.Signers {
-		a.Signers = append(a.Signers, ArrangedSigner{s.ID, cmp.Or(s.Email, d.Typed.Addresses[s.ID]), s.Name, s.SignerOptions})
+		a.Signers = append(a.Signers, ArrangedSigner{s.ID, cmp.Or(s.Email, d.Typed.Addresses[s.ID]), s.Name, s.Delivery, s.SignerOptions})
 	}
 	for _, f := range d.Fields {
 		a.Fields = append(a.Fields, ArrangedField{f.ID, f.SignerID, f.Type, f.Label, f.Optional, f.Box})
@@ -140,7 +142,7 @@ func (d *Document) replaceSigners(wanted []ArrangedSigner) error {
 }
 
 func (d *Document) arrangedSigner(wanted ArrangedSigner, taken idSet) (Signer, error) {
-	signer := Signer{ID: wanted.ID, Status: Awaited}
+	signer := Signer{ID: wanted.ID, Status: Awaited, Delivery: wanted.Delivery}
 	if known, err := d.Signer(wanted.ID); err == nil {
 		signer = *known
 	}
