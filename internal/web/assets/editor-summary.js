@@ -31,7 +31,7 @@ function readDays() {
  * @param {Days} days
  */
 function longestTurn(signer, { expiry, reminder }) {
-  const isReminded = (start.deliveries[signer.id] || start.defaults.delivery) !== "none";
+  const isReminded = (signer.delivery || start.defaults.delivery) !== "none";
   return expiry + (isReminded ? limits.max_reminders * reminder : 0);
 }
 
