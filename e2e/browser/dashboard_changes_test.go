@@ -61,7 +61,7 @@ func TestOwnerCorrectsReopensAndCancels(t *testing.T) {
 		e.Go(e.stack.BaseURL + "/app/documents")
 		checkDashboard(t, e.Tab, "change-list", "Cancelled")
 		e.Go(e.stack.BaseURL + "/app" + sealed.Path)
-		e.Text(`a[href$="/verify"]`)
+		e.Text(`main a[href$="/verify"]`)
 		var bundle string
 		e.Eval(`fetch(document.querySelector('a[href*="/evidence/"]').href).then((r) => r.text())`, &bundle)
 		if !strings.HasPrefix(bundle, "PK") {

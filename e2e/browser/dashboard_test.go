@@ -230,12 +230,13 @@ func TestDashboardNamesEachTroubleInGerman(t *testing.T) {
 		{"webhooks", "/webhooks", []string{"Neuer Endpunkt"}},
 		{"webhook", endpoint.Path, []string{"Nächster Versuch"}},
 		{"account", "/account", []string{"Kontingent"}},
-		{"login", "/login/spent", []string{"bereits verwendet"}},
 		{"missing", "/nowhere", []string{"Diese Seite gibt es nicht."}},
 	}
 	rawCode := regexp.MustCompile(`\b[a-z]+_[a-z_]+\b|\b[A-Z]+_[A-Z_]+\b|\b(document|signer|webhook)\.[a-z]+\b`)
 	for _, device := range []tab.Device{tab.Phone, tab.Desktop} {
 		b := tab.Open(t, device, tab.Language("de-DE"))
+		b.Go(stack.BaseURL + "/app/login/spent")
+		checkDashboard(t, b, "de-login", "bereits verwendet")
 		b.LogIn(stack, owner.Email)
 		for _, page := range pages {
 			b.Go(stack.BaseURL + "/app" + page.path)
