@@ -151,7 +151,7 @@ func TestSigningOnSmallScreensInGerman(t *testing.T) {
 		giveConsent(b)
 		b.Check("small-finish")
 		b.Click("#sign")
-		b.Wait(`document.querySelector(".outcome")`)
+		b.WaitText("Versiegeltes PDF herunterladen")
 		b.Check("small-done")
 	}
 }
