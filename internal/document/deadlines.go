@@ -33,7 +33,7 @@ func (d *Document) ReopenUntil(id string, until, now time.Time) ([]Event, error)
 	if err != nil {
 		return nil, err
 	}
-	s.ExpiresAt, s.AutomaticReminders = until.UTC(), maxAutomaticReminders
+	s.ExpiresAt, s.AutomaticReminders = until.UTC(), MaxAutomaticReminders
 	// Reopen's own event comes last, and holds the deadline in whole days.
 	return append(events[:len(events)-1], happened(SignerReopened, id, "expires_at", s.ExpiresAt.Format(time.RFC3339))...), nil
 }

@@ -10,9 +10,6 @@ type Defaults struct {
 	Verification Verification `json:"verification,omitempty"`
 }
 
-// MaxAutomaticReminders is how often reminders can start a signer's time again unasked.
-const MaxAutomaticReminders = maxAutomaticReminders
-
 // SetDefaults has no event of its own, so it belongs in the commit that creates a document.
 func (d *Document) SetDefaults(defaults Defaults) error {
 	d.Defaults = defaults

@@ -10,8 +10,9 @@ import (
 
 const (
 	// ReminderLock is the least time between two reminders.
-	ReminderLock          = 15 * time.Minute
-	maxAutomaticReminders = 3
+	ReminderLock = 15 * time.Minute
+	// MaxAutomaticReminders is how often reminders can start a signer's time again unasked.
+	MaxAutomaticReminders = 3
 	// activeFor is how long a signer counts as being at work after their last save.
 	activeFor = 30 * time.Minute
 	// linkAfterlife is how long links stay readable once the document has ended.
@@ -129,7 +130,7 @@ func (d *Document) remind(s *Signer, now time.Time) []Event {
 
 // nextReminder is when the signer is due an automatic reminder, or zero if never.
 func (d *Document) nextReminder(s *Signer) time.Time {
-	if d.Sending.ReminderDays == 0 || s.Delivery == NoDelivery || s.AutomaticReminders >= maxAutomaticReminders {
+	if d.Sending.ReminderDays == 0 || s.Delivery == NoDelivery || s.AutomaticReminders >= MaxAutomaticReminders {
 		return time.Time{}
 	}
 	last := slices.MaxFunc([]time.Time{s.TurnAt, s.RemindedAt, s.RestartedAt}, time.Time.Compare)
