@@ -54,7 +54,7 @@ const input = (row, name) => find(`input[name=${name}]`, HTMLInputElement, row);
 /** @param {Signer} signer */
 function newRow(signer) {
   const row = copyOf("signer-template");
-  find(".unmailed", HTMLElement, row).hidden = (start.deliveries[signer.id] || start.defaults.delivery) !== "none";
+  find(".unmailed", HTMLElement, row).hidden = (signer.delivery ?? start.defaults.delivery) !== "none";
   find(".mistake", HTMLElement, row).id = `mistake-${signer.id}`;
   for (const member of members) {
     const entry = input(row, member);
