@@ -10,7 +10,7 @@ import { fieldType } from "./field-types.js";
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {{delivery?: string, verification?: string}} Defaults What holds for a signer who has no choice of their own. */
 
-/** @type {{arrangement: Arrangement, pages: Size[], deliveries: Record<string, string>, defaults: Defaults, max_signers: number, max_fields: number}} */
+/** @type {{arrangement: Arrangement, pages: Size[], defaults: Defaults, max_signers: number, max_fields: number}} */
 export const start = JSON.parse(byId("editor").dataset.start ?? "");
 export const documentURL = byId("editor").dataset.url ?? "";
 

@@ -59,12 +59,8 @@ func showEditor(q *request) error {
 	if err != nil {
 		return err
 	}
-	deliveries := map[string]document.Delivery{}
-	for _, signer := range d.Signers {
-		deliveries[signer.ID] = signer.Delivery
-	}
 	start, err := json.Marshal(map[string]any{
-		"arrangement": d.Arrangement(), "pages": layout.Pages, "deliveries": deliveries, "defaults": d.Defaults,
+		"arrangement": d.Arrangement(), "pages": layout.Pages, "defaults": d.Defaults,
 		"max_signers": document.MaxSigners, "max_fields": document.MaxFields,
 		"max_days": document.MaxExpiryDays, "max_reminders": document.MaxAutomaticReminders,
 	})
