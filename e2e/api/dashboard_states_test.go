@@ -29,7 +29,7 @@ func TestAnArchivedDocumentKeepsItsOutcome(t *testing.T) {
 		rig.WantOnPage(t, user.Submit("/app"+doc.Path+"/archive", nil), ">"+outcome+"<", ">Archived<")
 		rig.WantOnPage(t, user.Get("/app/documents"), ">"+outcome+"<", ">Archived<")
 		want := http.StatusSeeOther
-		if outcome == "Completed" {
+		if outcome == "Completed" || outcome == "Abandoned" {
 			want = http.StatusConflict
 		}
 		user.Post("/app"+doc.Path+"/delete", nil).Expect(want)

@@ -61,9 +61,9 @@ func (d *Document) Outcome() Status {
 	return Archived
 }
 
-// Delete removes any document but one that is pending or that everyone has signed.
+// Delete removes a draft, or a failed, declined or cancelled document, even if it was archived since.
 func (d *Document) Delete(now time.Time) ([]Event, error) {
-	if outcome := d.Outcome(); outcome == Pending || outcome == Signed {
+	if !slices.Contains([]Status{Draft, Failed, Declined, Cancelled}, d.Outcome()) {
 		return nil, outcome.refusal()
 	}
 	return d.erase(now), nil
