@@ -56,6 +56,7 @@ func write(t *testing.T, dir string) {
 	rig.Eventually(t, "the second invitation", func() bool { return pending.Count("signer.invited") == 2 })
 	link := owner.Post(pending.SignerPath(1)+"/link", rig.J{"keep": true}).Expect(http.StatusOK).Text("url")
 	d.About.SigningPath = strings.TrimPrefix(link, stack.BaseURL)
+	stack.LinkIn(link).Save(rig.J{"id": stack.LinkIn(link).Open().Text("fields.0.id"), "text": "Unfinished"}).Expect(http.StatusOK)
 	d.About.Preparing = owner.Draft("preparing.pdf").Upload(pdftest.Simple(3)).ID
 	d.addSecrets(t, stack)
 	stack.Settle()
