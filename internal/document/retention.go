@@ -64,7 +64,7 @@ func (d *Document) Outcome() Status {
 // Delete removes a draft, or a failed, declined or cancelled document, even if it was archived since.
 func (d *Document) Delete(now time.Time) ([]Event, error) {
 	if !slices.Contains([]Status{Draft, Failed, Declined, Cancelled}, d.Outcome()) {
-		return nil, outcome.refusal()
+		return nil, d.Outcome().refusal()
 	}
 	return d.erase(now), nil
 }
