@@ -178,8 +178,13 @@ func TestPagesOfACancelledDocumentACorrectedSignerAndACopy(t *testing.T) {
 		doc := sendLeaseWith(owner, rig.J{"cc": []string{archive}},
 			rig.With(leaseSigner("Tennant", leaseSignature(1)), group), rig.With(leaseSigner("Guarantor", leaseSignature(2)), group))
 		b := openSigning(t, device, doc.Link(0))
-		owner.Do(http.MethodPatch, doc.SignerPath(0), rig.J{"name": "Tenant"}).Expect(http.StatusOK)
-		signLease(b, "Tennant")
+		signAfter := func(change func()) {
+			typeSignature(b, "Tenant")
+			giveConsent(b)
+			change()
+			b.Wait(`(document.querySelector("#sign")?.click(), true)`) // the page may have noticed by itself, and left
+		}
+		signAfter(func() { owner.Do(http.MethodPatch, doc.SignerPath(0), rig.J{"name": "Tenant"}).Expect(http.StatusOK) })
 		b.WaitText("replaced by a newer one")
 		b.Go(doc.Link(1).URL)
 		signLease(b, "Guarantor")
@@ -191,8 +196,9 @@ func TestPagesOfACancelledDocumentACorrectedSignerAndACopy(t *testing.T) {
 
 		cancelled := sendLease(owner, leaseSigner("Tenant", leaseSignature(1)))
 		b = openSigning(t, device, cancelled.Link(0))
-		owner.Post(cancelled.Path+"/cancel", rig.J{"reason": "Let to someone else"}).Expect(http.StatusOK)
-		signLease(b, "Tenant")
+		signAfter(func() {
+			owner.Post(cancelled.Path+"/cancel", rig.J{"reason": "Let to someone else"}).Expect(http.StatusOK)
+		})
 		b.WaitText("The document was cancelled")
 		b.Check("sign-cancelled")
 	})
