@@ -101,6 +101,7 @@ func (d *Document) RequestCode(id string, now time.Time) ([]Event, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.holdReminder(s, now) // its new link would end the code while that is in the mail
 	return s.issueCode(now, s.Code.unusedLimit(), s.Code.dailyLimit(), s.Code.minuteLimit())
 }
 
