@@ -100,7 +100,8 @@ func TestSavedEntriesComeBackToTheirSignerAlone(t *testing.T) {
 func TestSavedEntriesAreDeletedHoweverTheSigningEnds(t *testing.T) {
 	t.Parallel()
 	stack := rig.Shared(t)
-	owner := stack.NewAccount().Test
+	account := stack.NewAccount()
+	owner := account.Test
 	for name, end := range map[string]func(*rig.Document, rig.Link) *rig.Response{
 		"signing":   func(_ *rig.Document, l rig.Link) *rig.Response { return l.Sign("Tenant") },
 		"declining": func(_ *rig.Document, l rig.Link) *rig.Response { return l.Decline("No") },
@@ -113,6 +114,9 @@ func TestSavedEntriesAreDeletedHoweverTheSigningEnds(t *testing.T) {
 		"cancelling": func(d *rig.Document, _ rig.Link) *rig.Response {
 			return owner.Post(d.Path+"/cancel", rig.J{"reason": "No"})
 		},
+		"archiving": func(d *rig.Document, _ rig.Link) *rig.Response {
+			return rig.DashboardOwner(t, stack, account.Email).Submit("/app"+d.Path+"/archive", nil)
+		},
 	} {
 		doc := owner.Pending(rig.EnvelopeInGroups(1, 1))
 		link := doc.Link(0)
@@ -121,6 +125,28 @@ func TestSavedEntriesAreDeletedHoweverTheSigningEnds(t *testing.T) {
 		if late := link.Save(); late.Status < http.StatusBadRequest || stack.EntryItems(doc.ID) > 0 {
 			t.Errorf("after %s, a save answers %d and %d items are left", name, late.Status, stack.EntryItems(doc.ID))
 		}
+	}
+}
+
+func TestACopysLinkNeitherReadsNorSavesEntries(t *testing.T) {
+	t.Parallel()
+	stack := rig.Shared(t)
+	doc := stack.NewAccount().Test.Pending(rig.With(rig.Envelope(1), rig.J{"cc": []string{rig.Address("copy")}}))
+	link, d := doc.Link(0), storedDocument(t, stack, doc)
+	address, err := stack.Backend().Links.Copy(t.Context(), d, &d.Copies[0])
+	rig.Must(t, err)
+	copyLink, entry := stack.LinkIn(address), rig.J{"id": d.Fields[0].ID, "text": "Reader"}
+
+	saveText(link, "Tenant").Expect(http.StatusOK)
+	copyLink.Saved().Expect(http.StatusNotFound)
+	copyLink.Save(entry).Expect(http.StatusNotFound)
+
+	link.Sign("Tenant").Expect(http.StatusOK)
+	doc.Sealed()
+	copyLink.Saved().Refused(http.StatusConflict, "conflict")
+	copyLink.Save(entry).Refused(http.StatusConflict, "conflict")
+	if n := stack.EntryItems(doc.ID); n > 0 {
+		t.Errorf("%d items are left", n)
 	}
 }
 
