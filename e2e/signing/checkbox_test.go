@@ -50,14 +50,24 @@ func TestCheckboxesAndOptionalTextAreSealedAsTheSignerLeftThem(t *testing.T) {
 
 	for cause, fields := range map[string][]rig.J{
 		"must be checked":       {signature, {"id": optional, "checked": true}},
-		"page 1) must be":       {signature, {"id": required, "checked": false}},
+		"on page 1 must be":     {signature, {"id": required, "checked": false}},
 		"takes only checked":    {signature, {"id": required, "text": "yes"}},
 		"is not a checkbox":     {signature, {"id": required, "checked": true}, {"id": note, "checked": true}},
-		"(signature, page 1) i": {{"id": required, "checked": true}},
+		"“Signature” on page 1": {{"id": required, "checked": true}},
 	} {
 		refusal := link.Submit(rig.J{"consent": true, "fields": fields}).Refused(http.StatusUnprocessableEntity, "validation_error")
 		if !strings.Contains(refusal.Text("errors.0.msg"), cause) {
 			t.Errorf("want %q in %s", cause, refusal.Body)
+		}
+	}
+	unticked := link.Submit(rig.J{"consent": true, "fields": []rig.J{signature}})
+	if strings.Contains(unticked.Text("errors.0.msg"), required) || !strings.Contains(unticked.Text("detail"), required) {
+		t.Errorf("want the field's id in the detail alone, got %s", unticked.Body)
+	}
+	for id, refused := range map[string]bool{visit.Text("fields.0.id"): true, note: false} {
+		checked := rig.Request(t, http.MethodPost, link.URL+"/check", rig.J{"id": id, "text": "\u200b"}).Expect(http.StatusOK)
+		if (checked.Text("refusal") != "") != refused {
+			t.Errorf("invisible text is answered with %s, want a refusal: %t", checked.Body, refused)
 		}
 	}
 	link.Submit(rig.J{"consent": true, "fields": []rig.J{

@@ -84,7 +84,7 @@ var fieldTypes = []FieldRules{
 		Name:          lang.T("field_types.signature.name"),
 		LongName:      lang.T("field_types.signature.long_name"),
 		Prompt:        lang.T("field_types.signature.prompt"),
-		Missing:       lang.T("field.unfilled"),
+		Missing:       lang.T("field.is_empty"),
 		TypedLabel:    lang.T("field_types.signature.typed_label"),
 		UseEverywhere: lang.T("field_types.signature.use_everywhere"),
 	},
@@ -95,7 +95,7 @@ var fieldTypes = []FieldRules{
 		Name:          lang.T("field_types.initials.name"),
 		LongName:      lang.T("field_types.initials.long_name"),
 		Prompt:        lang.T("field_types.initials.prompt"),
-		Missing:       lang.T("field.unfilled"),
+		Missing:       lang.T("field.is_empty"),
 		TypedLabel:    lang.T("field_types.initials.typed_label"),
 		UseEverywhere: lang.T("field_types.initials.use_everywhere"),
 	},
@@ -113,7 +113,7 @@ var fieldTypes = []FieldRules{
 		Name:       lang.T("field_types.custom_text.name"),
 		LongName:   lang.T("field_types.custom_text.long_name"),
 		Prompt:     lang.T("field_types.custom_text.prompt"),
-		Missing:    lang.T("field.unfilled"),
+		Missing:    lang.T("field.is_empty"),
 	},
 	{
 		Type: Checkbox, Input: TickInput, Look: SquareLook, MaxText: MaxName, CanBeOptional: true,
@@ -122,7 +122,7 @@ var fieldTypes = []FieldRules{
 		Name:       lang.T("field_types.checkbox.name"),
 		LongName:   lang.T("field_types.checkbox.long_name"),
 		Prompt:     lang.T("field_types.checkbox.prompt"),
-		Missing:    lang.T("field.unchecked"),
+		Missing:    lang.T("field.is_unticked"),
 	},
 }
 

@@ -73,19 +73,32 @@ func (d *Document) CleanMarks(signerID string, entered []Mark, drawable func([]F
 	}
 	for _, field := range fields {
 		if field.NeedsEntry() && d.markFor(field, marks).empty() {
-			return nil, problem.Invalid(field.Rules.Missing.With(field.ID, field.Type, field.Page), "fields")
+			return nil, field.leftEmpty()
 		}
 	}
 	return marks, nil
 }
 
-// CleanMark checks one mark by itself, and returns it trimmed, with its field.
+// leftEmpty calls the field what its signer sees.
+func (f RuledField) leftEmpty() error {
+	name := f.Rules.Name
+	if f.Label != "" {
+		name = lang.Verbatim(f.Label)
+	}
+	return problem.InvalidFor(f.ID, f.Rules.Missing.With(name, f.Page), "fields")
+}
+
+// CleanMark checks one mark by itself, and returns it trimmed, with its field. A required field refuses one that leaves no ink.
 func (d *Document) CleanMark(signerID string, mark Mark) (RuledField, Mark, error) {
 	fields, err := d.RuledFieldsOf(signerID)
 	if err != nil {
 		return RuledField{}, mark, err
 	}
-	return mark.cleanAmong(fields)
+	field, mark, err := mark.cleanAmong(fields)
+	if err == nil && field.NeedsEntry() && mark.empty() {
+		err = field.leftEmpty()
+	}
+	return field, mark, err
 }
 
 func (m Mark) cleanAmong(fields []RuledField) (RuledField, Mark, error) {

@@ -26,6 +26,8 @@ type Fault struct {
 	Place   []any
 	Kind    string
 	Message lang.Text
+	// ID names what is meant where Place cannot. Only the detail has it, since pages show Message to people.
+	ID string
 }
 
 // New makes a problem from its code and the id of its detail.
@@ -62,12 +64,23 @@ func (e *Error) Message() lang.Text {
 	for i, part := range first.Place {
 		names[i] = fmt.Sprint(part)
 	}
-	return lang.T("problem.at_place").With(strings.Join(names, "."), first.Message)
+	place := strings.Join(names, ".")
+	if first.ID != "" {
+		place += " (" + first.ID + ")"
+	}
+	return lang.T("problem.at_place").With(place, first.Message)
 }
 
 // Invalid reports one wrong value at a place.
 func Invalid(message lang.Text, place ...any) *Error {
 	return &Error{Code: ValidationError, Faults: []Fault{{Place: place, Kind: "value_error", Message: message}}}
+}
+
+// InvalidFor is Invalid for a value that is wrong for the thing with this id.
+func InvalidFor(id string, message lang.Text, place ...any) *Error {
+	e := Invalid(message, place...)
+	e.Faults[0].ID = id
+	return e
 }
 
 // Within moves the faults of err to below a place. Any other error, and nil, passes through.

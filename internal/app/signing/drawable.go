@@ -77,7 +77,7 @@ func (s *Service) checkFit(layout *document.Layout, fills []document.Field, type
 			return fmt.Errorf("fitting text into field %s: %w", field.ID, err)
 		case fits:
 		case i > 0:
-			return problem.Invalid(tooLongToRepeat.With(field.ID, field.Page), "text")
+			return problem.InvalidFor(field.ID, tooLongToRepeat.With(field.Page), "text")
 		case rules.Input != document.HandwritingInput:
 			return problem.Invalid(TextTooLong, "text")
 		default:
@@ -91,5 +91,5 @@ func (s *Service) checkFit(layout *document.Layout, fills []document.Field, type
 var (
 	TextTooLong     = lang.T("signing.much_text_does_not")
 	NameTooLong     = lang.T("signing.does_not_fit_field")
-	tooLongToRepeat = lang.T("signing.text_repeated_in_field")
+	tooLongToRepeat = lang.T("signing.repeat_does_not_fit")
 )
