@@ -101,7 +101,7 @@ func TestATypedNameMustFitEveryFieldThatRepeatsIt(t *testing.T) {
 	visit := doc.Link(0).Open()
 	refusal := doc.Link(0).Submit(rig.J{"consent": true, "fields": []rig.J{{"id": visit.Text("fields.0.id"), "text": name}}}).
 		Refused(http.StatusUnprocessableEntity, "validation_error")
-	if said := refusal.Text("errors.0.msg"); !strings.Contains(said, visit.Text("fields.1.id")) {
+	if said := refusal.Text("detail"); !strings.Contains(said, visit.Text("fields.1.id")) {
 		t.Errorf("the refusal does not name the small field: %s", said)
 	}
 
