@@ -2,7 +2,8 @@
 
 import { data, one, root } from "./sign-dom.js";
 
-const surelyDrawable = new RegExp(data(one("#text-dialog", HTMLElement), "surelyDrawable"), "u");
+const drawablePattern = data(one("#text-dialog", HTMLElement), "surelyDrawable");
+const surelyDrawable = new RegExp(drawablePattern, "u");
 const pauseMilliseconds = 300;
 // Without an answer the text is taken, since signing checks it again.
 const patienceMilliseconds = 4000;
