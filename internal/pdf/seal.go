@@ -14,6 +14,8 @@ import (
 	"github.com/paraph/paraph/internal/pdf/authority"
 	"github.com/paraph/paraph/internal/pdf/cms"
 	"github.com/paraph/paraph/internal/pdf/object"
+	"github.com/paraph/paraph/internal/pdf/record"
+	"github.com/paraph/paraph/internal/pdf/sheet"
 	"github.com/paraph/paraph/internal/pdf/text"
 )
 
@@ -59,6 +61,10 @@ type Job struct {
 	Time      time.Time
 	Reason    string
 	Watermark string // written across every page, unless empty
+	// Signers go into the seal's record.
+	Signers []record.Signer
+	// Certificate follows the last page, unless it is nil or the file has an earlier signature. The seal's record says which.
+	Certificate *sheet.Document
 	// InPlace gives Seal the spare capacity of the working file. If that is enough, the result shares the file's memory.
 	InPlace bool
 }
@@ -130,69 +136,27 @@ func embed(ctx context.Context, room int, blank func(room int) (file []byte, sig
 // update returns the file with the marks and a blank signature, and the offset of the signature's dictionary.
 func (s *Sealer) update(working []byte, job Job, room int) (updated []byte, signatureAt int, err error) {
 	defer recoverAsDamaged(&err)
-	form, pages, err := stamped(working, s.Fonts, job)
+	d, err := stamped(working, s.Fonts, job)
 	if err != nil {
 		return nil, 0, err
 	}
-	f := form.file
+	f := d.form.file
 	f.InPlace = job.InPlace
-	signature := f.Add(blankSignature(job, room))
-	form.addInvisible(pages[0], sealRole, signature)
+	value := blankSignature(job, room)
+	value[record.Key] = f.Parse(d.record(job).Source())
+	signature := f.Add(value)
+	d.form.addInvisible(d.pages[0], sealRole, signature)
 
 	updated, offsets, err := f.Update()
 	return updated, offsets[int(signature.ObjectNumber)], damaged(err)
 }
 
-// Stamp returns a working file with the marks drawn as Seal draws them, and no seal.
-func Stamp(working []byte, fonts *text.Fonts, marks []Mark) (updated []byte, err error) {
-	defer recoverAsDamaged(&err)
-	form, _, err := stamped(working, fonts, Job{Marks: marks})
-	if err != nil {
-		return nil, err
+func (d *draft) record(job Job) record.Record {
+	r := record.Record{Kind: record.Document, Signers: job.Signers}
+	if appended := len(d.certificate.pages); appended > 0 {
+		r.Certificate = record.Pages{First: len(d.pages) + 1, Last: len(d.pages) + appended}
 	}
-	updated, _, err = form.file.Update()
-	return updated, damaged(err)
-}
-
-// stamped opens a working file and draws a job on its pages.
-func stamped(working []byte, fonts *text.Fonts, job Job) (*formEditor, []*page, error) {
-	f, err := object.Open(working)
-	if err != nil {
-		return nil, nil, damaged(err)
-	}
-	pages, err := readPages(f)
-	if err != nil {
-		return nil, nil, damaged(err)
-	}
-	stamps, err := makeStamps(f, pages, fonts, job)
-	if err != nil {
-		return nil, nil, err
-	}
-	signedBefore := len(signedFields(f)) > 0
-	lockFields(f)
-	form := editForm(f)
-	check := &contentCheck{file: f}
-	for _, p := range pages {
-		switch {
-		case len(stamps[p]) == 0:
-		case signedBefore || p.couldHide(f, stamps[p]) || !check.sound(p):
-			form.addStamps(p, append(check.endLayers(p, stamps[p][0]), stamps[p]...))
-		default:
-			p.draw(f, asDrawings(stamps[p]))
-		}
-	}
-	if !signedBefore { // validators count even this as a change to what was signed
-		form.dict["SigFlags"] = object.Int(signaturesAppendOnly)
-	}
-	return form, pages, nil
-}
-
-func asDrawings(stamps []stamp) []drawing {
-	var drawings []drawing
-	for _, s := range stamps {
-		drawings = append(drawings, drawing{s.form, shift(0, 0)})
-	}
-	return drawings
+	return r
 }
 
 // addInvisible adds a field that holds the signature and shows nothing.
@@ -214,7 +178,7 @@ func blankValue(kind, format string, room int) object.Dict {
 
 func blankSignature(job Job, room int) object.Dict {
 	signature := blankValue("Sig", "ETSI.CAdES.detached", room)
-	signature["M"] = object.Text(job.Time.UTC().Format("D:20060102150405+00'00'"))
+	signature["M"] = object.Text(job.Time.UTC().Format(record.TimeLayout))
 	if job.Reason != "" {
 		signature["Reason"] = object.Text(job.Reason)
 	}

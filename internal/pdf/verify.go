@@ -15,6 +15,7 @@ import (
 
 	"github.com/paraph/paraph/internal/pdf/cms"
 	"github.com/paraph/paraph/internal/pdf/object"
+	"github.com/paraph/paraph/internal/pdf/record"
 )
 
 var (
@@ -29,6 +30,9 @@ type Verdict struct {
 	Signatures []Signature // oldest first; none if the file is not signed
 	// Level is the seal's, going by what the file holds.
 	Level Level
+	// Record is what an intact seal says of the file. It is nil if the file was altered, or the seal records nothing.
+	// It is worth as much as the seal's certificate: see OK.
+	Record *record.Record
 	// Altered says what was done to the file after an intact seal, other than adding validation data and document timestamps.
 	Altered error
 	// Tampered says what was done before the seal to an earlier signature, or to the pages that it signed.
@@ -62,6 +66,7 @@ type Signature struct {
 	field  object.Ref
 	blank  bool           // room was made for a signature, and none was put there
 	parsed *cms.Signature // nil if it cannot be read
+	record *record.Record
 }
 
 // Seal returns the newest signature that Paraph made, or else the newest of any, or nil. A document timestamp is no seal.
@@ -127,6 +132,9 @@ func VerifySeal(file []byte, roots *x509.CertPool) (verdict *Verdict, err error)
 	}
 	if seal := verdict.Seal(); seal != nil && seal.Intact {
 		verdict.Level, verdict.Altered = afterSeal(file, seal, verdict.Signatures)
+		if verdict.Altered == nil {
+			verdict.Record = seal.record
+		}
 	}
 	return verdict, nil
 }
@@ -208,6 +216,9 @@ func checkSignature(f *object.File, file []byte, fd field) Signature {
 		s.Problem = errPadding
 	}
 	s.Intact = s.Problem == nil
+	if sealName.MatchString(fd.name) {
+		s.record = readRecord(f, dict)
+	}
 	return s
 }
 
