@@ -91,6 +91,7 @@ func (d *Document) Correct(id string, wanted Correction, now time.Time) ([]Event
 	if !s.TurnAt.IsZero() {
 		s.startAfresh(now)
 		s.Corrections++
+		s.ViewedAt = time.Time{}
 		s.InvitedBefore = s.InvitedBefore && s.Email == was.Email
 	}
 	if slices.Contains(d.OnTurn(), s) {

@@ -8,6 +8,7 @@ type Defaults struct {
 	ReminderDays int          `json:"reminder_days,omitempty"`
 	Delivery     Delivery     `json:"delivery,omitempty"`
 	Verification Verification `json:"verification,omitempty"`
+	Certificate  *bool        `json:"certificate,omitempty"`
 }
 
 // SetDefaults has no event of its own, so it belongs in the commit that creates a document.
@@ -22,6 +23,7 @@ func (defaults Defaults) fill(how Sending) Sending {
 	how.ExpiryDays = cmp.Or(how.ExpiryDays, defaults.ExpiryDays, DefaultExpiryDays)
 	how.Delivery = cmp.Or(how.Delivery, defaults.Delivery, ByEmail)
 	how.Verification = cmp.Or(how.Verification, defaults.Verification)
+	how.Certificate = cmp.Or(how.Certificate, defaults.Certificate)
 	if !how.NoReminders {
 		how.ReminderDays = cmp.Or(how.ReminderDays, defaults.ReminderDays)
 	}

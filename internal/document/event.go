@@ -10,6 +10,7 @@ const (
 	DocumentCompleted EventType = "document.completed"
 	DocumentCancelled EventType = "document.cancelled"
 	SignerActivated   EventType = "signer.activated"
+	SignerViewed      EventType = "signer.viewed"
 	SignerSigned      EventType = "signer.signed"
 	SignerDeclined    EventType = "signer.declined"
 	SignerExpired     EventType = "signer.expired"

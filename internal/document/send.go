@@ -24,6 +24,8 @@ type Sending struct {
 	Delivery Delivery `json:"delivery,omitempty"`
 	// Verification applies to the signers who have none of their own.
 	Verification Verification `json:"verification,omitempty"`
+	// Certificate is whether signers get the certificate of completion. Once sending is requested, nil means that they do.
+	Certificate *bool `json:"certificate,omitempty"`
 	// Sender is the address that signers are told is asking.
 	Sender string `json:"sender"`
 	// Anchors, if set, makes fields from the placeholders in the file.
@@ -42,6 +44,18 @@ func (how Sending) WithReminders(days *int) Sending {
 		how.ReminderDays, how.NoReminders = *days, *days == 0
 	}
 	return how
+}
+
+// WithCertificate reports whether the certificate of completion goes into the sealed file and to the signers.
+// The sender gets it either way. For a draft, this is what sending would choose.
+func (d *Document) WithCertificate() bool {
+	if d.SendRequested() {
+		return *cmp.Or(d.Sending.Certificate, new(true))
+	}
+	if form := d.Typed.Form; form != nil && form.Certificate != nil {
+		return *form.Certificate
+	}
+	return *cmp.Or(d.Defaults.Certificate, new(true))
 }
 
 // UsesQuota reports whether the document counts toward its account's monthly quota.
@@ -86,12 +100,21 @@ func (d *Document) RequestSend(how Sending, layout *Layout, now time.Time) ([]Ev
 		d.Signers[i].Delivery = cmp.Or(d.Signers[i].Delivery, how.Delivery)
 		d.Signers[i].Verification = cmp.Or(d.Signers[i].Verification, how.Verification)
 	}
-	events := happened(SendRequested, "", append(d.details(), "expiry_days", itoa(how.ExpiryDays), "verification", string(how.Verification))...)
+	events := happened(SendRequested, "", append(d.details(), how.details()...)...)
 	if layout == nil {
 		return events, nil
 	}
 	sent, err := d.send(layout, now)
 	return append(events, sent...), err
+}
+
+// details describes the options in the audit trail. The certificate is named only where it is left out.
+func (how Sending) details() []string {
+	details := []string{"expiry_days", itoa(how.ExpiryDays), "verification", string(how.Verification)}
+	if how.Certificate != nil && !*how.Certificate {
+		details = append(details, "certificate", "false")
+	}
+	return details
 }
 
 var errOtherOptions = problem.New(problem.Conflict, "document.other_options")
@@ -110,6 +133,7 @@ func (d *Document) checkRepeat(how Sending) error {
 		{"reminder_days", (how.ReminderDays != 0 || how.NoReminders) && how.ReminderDays != first.ReminderDays},
 		{"delivery", how.Delivery != "" && how.Delivery != first.Delivery},
 		{"verification", how.Verification != "" && how.Verification != cmp.Or(first.Verification, NoVerification)},
+		{"certificate", how.Certificate != nil && *how.Certificate != d.WithCertificate()},
 		{"anchors", how.Anchors != nil && !sameAnchors(how.Anchors, first.Anchors)},
 		{"subject", trial.Subject != d.Subject},
 		{"message", trial.Message != d.Message},

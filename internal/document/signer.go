@@ -64,6 +64,8 @@ type Signer struct {
 	// MailTrouble is nil while the signer's mail goes out as it should.
 	MailTrouble *MailTrouble `json:"mail_trouble,omitempty"`
 
+	// ViewedAt is when the signer first opened the document. It stays zero for one who decides without the page.
+	ViewedAt time.Time `json:"viewed_at,omitzero"`
 	// DecidedAt is the one instant of signing or declining.
 	DecidedAt time.Time `json:"decided_at,omitzero"`
 	TimeZone  string    `json:"time_zone,omitempty"`
@@ -87,6 +89,16 @@ func (s *Signer) Involved() bool { return s.Invited || s.InvitedBefore || s.Stat
 func (s *Signer) replaceLink() {
 	s.LinkGeneration++
 	s.Code = s.Code.ended()
+}
+
+// RecordView notes the first time that a signer opens the document. Once they cannot sign, opening it proves nothing.
+func (d *Document) RecordView(id string, now time.Time) []Event {
+	s, err := d.MaySign(id, now)
+	if err != nil || !s.ViewedAt.IsZero() {
+		return nil
+	}
+	s.ViewedAt = now
+	return happened(SignerViewed, id, "email", s.Email, "name", s.Name)
 }
 
 // SignerSpec describes a signer, with the fields to give them.

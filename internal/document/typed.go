@@ -25,6 +25,8 @@ type SendForm struct {
 	Subject      string   `json:"subject"`
 	Message      string   `json:"message"`
 	CC           []string `json:"cc"`
+	// Certificate is nil in a form that leaves it to the draft's defaults.
+	Certificate *bool `json:"certificate,omitempty"`
 }
 
 // sendForm returns what was typed, or else what the draft was created with.
@@ -82,6 +84,7 @@ func (form *SendForm) fill(how Sending) (Sending, error) {
 		}
 		how = how.WithReminders(&days)
 	}
+	how.Certificate = cmp.Or(how.Certificate, form.Certificate)
 	how.Details.Subject = cmp.Or(how.Details.Subject, &form.Subject)
 	how.Details.Message = cmp.Or(how.Details.Message, &form.Message)
 	if how.Details.CC == nil {

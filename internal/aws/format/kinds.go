@@ -44,6 +44,7 @@ var kinds = [...]row{
 	// 2: a failure is a message id with arguments. Adds a draft's defaults, recent codes, rescans and decryption.
 	// 3: adds a signer's count of corrections, and until when their reminder waits. A code has the state of its mail.
 	// Also what the editor has saved unchecked, the revision that it sent, and names in cc. A draft's signer can lack an address.
+	// Also the certificate option, and when a signer first opened the document.
 	Document:     {name: "document", current: 3},
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},

@@ -45,6 +45,7 @@ var events = wording{
 	"signer.reminded":         lang.T("report.events.signer.reminded"),
 	"signer.link_created":     lang.T("report.events.signer.link_created"),
 	"signer.link_revealed":    lang.T("report.events.signer.link_revealed"),
+	"signer.viewed":           lang.T("report.events.signer.viewed"),
 	"signer.signed":           lang.T("report.events.signer.signed"),
 	"signer.declined":         lang.T("report.events.signer.declined"),
 	"signer.expired":          lang.T("report.events.signer.expired"),
@@ -68,6 +69,7 @@ var simulatedEvents = wording{
 var details = wording{
 	"attempts_left":   lang.T("report.details.attempts_left"),
 	"cc":              lang.T("report.details.cc"),
+	"certificate":     lang.T("report.details.certificate"),
 	"group":           lang.T("report.details.group"),
 	"language":        lang.T("report.details.language"),
 	"message":         lang.T("report.details.message"),
@@ -110,9 +112,10 @@ var unlistedDetails = []string{
 }
 
 var detailValues = map[string]wording{
-	"field_type": fieldTypes,
-	"recipient":  actors,
-	"language":   languageNames(),
+	"field_type":  fieldTypes,
+	"recipient":   actors,
+	"language":    languageNames(),
+	"certificate": {"false": lang.T("report.detail_values.sender_only")},
 	"required": {
 		"true":  lang.T("report.detail_values.true"),
 		"false": lang.T("report.detail_values.false"),
