@@ -2,9 +2,7 @@ package sheet
 
 import (
 	"cmp"
-	"fmt"
 
-	"github.com/paraph/paraph/internal/pdf/raster"
 	"github.com/paraph/paraph/internal/pdf/text"
 )
 
@@ -13,53 +11,112 @@ type Color = [3]float64
 
 // Block is something drawn, which hangs from its top left corner. A page never breaks inside one.
 type Block struct {
-	ops    string
+	pieces []piece
 	Height float64
+}
+
+// piece is one text, picture or shape, at its place in a block.
+type piece struct {
+	*drawing
+	right, down, scale float64
+	// role is empty for decoration, which a screen reader passes over.
+	role Role
+	alt  string
+}
+
+// drawing is operators that leave the graphics state as they found it, and the room that they take.
+type drawing struct {
+	ops           []byte
+	width, height float64
+}
+
+func drawn(ops []byte, width, height float64, role Role) Block {
+	if len(ops) == 0 {
+		return Gap(height)
+	}
+	return Block{[]piece{{drawing: &drawing{ops, width, height}, scale: 1, role: role}}, height}
 }
 
 // Gap is empty room.
 func Gap(height float64) Block { return Block{Height: height} }
 
-// Rectangle is a filled area, or a rule if it is thin.
-func Rectangle(width, height float64, c Color) Block {
-	return Block{fmt.Sprintf("q %.3f %.3f %.3f rg 0 0 %.2f %.2f re f Q\n", c[0], c[1], c[2], width, -height), height}
+func (b Block) changed(change func(*piece)) Block {
+	b.pieces = append([]piece(nil), b.pieces...)
+	for i := range b.pieces {
+		change(&b.pieces[i])
+	}
+	return b
 }
 
 // At moves the block right and down.
 func (b Block) At(right, down float64) Block {
-	return Block{fmt.Sprintf("q 1 0 0 1 %.2f %.2f cm\n%sQ\n", right, -down, b.ops), b.Height + down}
+	b.Height += down
+	return b.changed(func(p *piece) { p.right, p.down = p.right+right, p.down+down })
 }
 
 // Padded adds room above and below.
 func (b Block) Padded(above, below float64) Block { return Stack(Gap(above), b, Gap(below)) }
+
+// As gives the block's texts a role other than Paragraph.
+func (b Block) As(role Role) Block {
+	return b.changed(func(p *piece) {
+		if p.role != "" {
+			p.role = role
+		}
+	})
+}
+
+// Described makes a picture, a text or a shape a figure, for which a screen reader says alt.
+func (b Block) Described(alt string) Block {
+	return b.changed(func(p *piece) { p.role, p.alt = Figure, alt })
+}
+
+// Decoration hides the block from screen readers.
+func (b Block) Decoration() Block { return b.As("") }
 
 // within shrinks a block that is higher than height.
 func (b Block) within(height float64) Block {
 	if b.Height <= height {
 		return b
 	}
-	return Block{fmt.Sprintf("q %.4[1]f 0 0 %.4[1]f 0 0 cm\n%[2]sQ\n", height/b.Height, b.ops), height}
+	by := height / b.Height
+	b.Height = height
+	return b.changed(func(p *piece) { p.right, p.down, p.scale = p.right*by, p.down*by, p.scale*by })
 }
 
-// Overlay draws blocks from the same corner, the last on top.
+// Overlay draws blocks from the same corner, the last on top. They are read in this order too.
 func Overlay(blocks ...Block) Block {
-	var all Block
+	all := roomFor(blocks)
 	for _, b := range blocks {
-		all = Block{all.ops + b.ops, max(all.Height, b.Height)}
+		all = Block{append(all.pieces, b.pieces...), max(all.Height, b.Height)}
 	}
 	return all
 }
 
 // Stack puts each block below the one before it.
 func Stack(blocks ...Block) Block {
-	var all Block
+	all := roomFor(blocks)
 	for _, b := range blocks {
-		if b.ops != "" {
-			all.ops += b.At(0, all.Height).ops
-		}
-		all.Height += b.Height
+		all.extend(b)
 	}
 	return all
+}
+
+func roomFor(blocks []Block) Block {
+	count := 0
+	for _, b := range blocks {
+		count += len(b.pieces)
+	}
+	return Block{pieces: make([]piece, 0, count)}
+}
+
+// extend puts next below a block whose pieces no other block shares.
+func (b *Block) extend(next Block) {
+	for _, p := range next.pieces {
+		p.down += b.Height
+		b.pieces = append(b.pieces, p)
+	}
+	b.Height += next.Height
 }
 
 // paragraph is all that decides how a text is set.
@@ -75,36 +132,20 @@ func (d *Document) Text(s string, width float64, style text.Style) Block {
 	if b, known := d.paragraphs[key]; known {
 		return b
 	}
+	style.ColorSpace = colorSpace
 	ops, height, err := d.glyphs.Paragraph(d.fonts.Printable(s), width, style)
 	d.err = cmp.Or(d.err, err)
-	d.paragraphs[key] = Block{string(ops), height}
+	d.paragraphs[key] = drawn(ops, width, height, Paragraph)
 	return d.paragraphs[key]
 }
 
 // Fit shrinks s until it fits a box.
 func (d *Document) Fit(s string, width, height float64, style text.Style) Block {
+	style.ColorSpace = colorSpace
 	ops, err := d.glyphs.Fit(d.fonts.Printable(s), width, height, style)
 	d.err = cmp.Or(d.err, err)
-	return Block{Block{ops: string(ops)}.At(0, height).ops, height}
-}
-
-// Picture shows the ink of a PNG on white, as large as fits a box, at the box's left.
-func (d *Document) Picture(png []byte, width, height float64) Block {
-	picture, err := raster.Open(png)
-	if err != nil {
-		d.err = cmp.Or(d.err, err)
-		return Block{}
+	if len(ops) > 0 {
+		ops = placed(nil, ops, 1, 0, -height)
 	}
-	pixels, _, err := picture.Ink(picture.Shrink(width, height))
-	if err != nil {
-		d.err = cmp.Or(d.err, err)
-		return Block{}
-	}
-	size := pixels.Rect.Size()
-	dict := fmt.Sprintf("/Type /XObject /Subtype /Image /Width %d /Height %d /BitsPerComponent 8 /ColorSpace /DeviceRGB", size.X, size.Y)
-	number := d.file.Stream(dict, raster.Colours(pixels, true))
-	d.pictures = append(d.pictures, fmt.Sprintf("/P%d %[1]d 0 R", number))
-	scale := min(width/float64(size.X), height/float64(size.Y))
-	w, h := scale*float64(size.X), scale*float64(size.Y)
-	return Block{fmt.Sprintf("q %.3f 0 0 %.3f 0 %.3f cm /P%d Do Q\n", w, h, -(height+h)/2, number), height}
+	return drawn(ops, width, height, Paragraph)
 }

@@ -6,7 +6,44 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/paraph/paraph/internal/pdf/text"
 )
+
+// Addition writes further objects into a file, such as a signature's field. It is given the number of the first page,
+// and returns entries for that page's dictionary and for the catalog.
+type Addition func(w text.ObjectWriter, firstPage int) (pageEntries, catalogEntries string)
+
+// File returns the document as a tagged PDF of its own. add may be nil.
+func (d *Document) File(add Addition) ([]byte, error) {
+	f := &file{}
+	pages, err := d.WritePages(f)
+	if err != nil {
+		return nil, err
+	}
+	tree := f.Object("")
+	numbers, kids := make([]int, len(pages)), make([]string, len(pages))
+	for i := range pages {
+		numbers[i] = f.Object("")
+		kids[i] = reference(numbers[i])
+	}
+	var pageEntries, catalogEntries string
+	if add != nil {
+		pageEntries, catalogEntries = add(f, numbers[0])
+	}
+	for i, p := range pages {
+		f.replace(numbers[i], fmt.Sprintf("<< /Type /Page /Parent %d 0 R /MediaBox [0 0 %g %g] /Resources %d 0 R /Contents %d 0 R /StructParents %d /Tabs /S %s >>",
+			tree, p.Width, p.Height, p.Resources, p.Content, i, pageEntries))
+		pageEntries = ""
+	}
+	f.replace(tree, fmt.Sprintf("<< /Type /Pages /Count %d /Kids [%s] >>", len(kids), strings.Join(kids, "\n")))
+	catalog := f.Object(fmt.Sprintf(
+		"<< /Type /Catalog /Pages %d 0 R /Lang %s /ViewerPreferences << /DisplayDocTitle true >> /MarkInfo << /Marked true >> /StructTreeRoot %d 0 R %s >>",
+		tree, textString(d.About.Language), f.structure(pages, numbers), catalogEntries))
+	info := f.Object(fmt.Sprintf("<< /Title %s /Producer (Paraph) /CreationDate (D:%sZ) >>",
+		textString(d.About.Title), d.About.Created.UTC().Format("20060102150405")))
+	return f.encode(catalog, info), nil
+}
 
 // file collects the objects of a new PDF. Their numbers count from 1.
 type file struct {

@@ -1,11 +1,8 @@
-// Package sheet writes a new PDF of A4 pages from blocks of text, rules and pictures.
+// Package sheet sets tagged A4 pages from blocks of text, rules and pictures, as a new PDF or for the end of another.
 // It reads no PDF, so a program that only writes one does not pay for starting a parser.
 package sheet
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/paraph/paraph/internal/pdf/text"
@@ -28,13 +25,16 @@ const (
 	shortTable = bodyHeight * 0.45
 )
 
-// Document is a PDF being written. It keeps the first error for Finish, and is not safe for concurrent use.
+// Document is a PDF being written. It keeps the first error until it is written, and is not safe for concurrent use.
 type Document struct {
+	About About
+	// Margins returns what is drawn above and below a page. Pages count from 1.
+	Margins func(page, pages int) (header, footer Block)
+
 	fonts      *text.Fonts
 	glyphs     *text.Set
 	paragraphs map[paragraph]Block
-	file       file
-	pictures   []string
+	pictures   []picture
 	pages      []Block
 	err        error
 }
@@ -54,8 +54,7 @@ func (d *Document) Add(b Block) {
 	if !d.fits(b.Height) {
 		d.pages = append(d.pages, Block{})
 	}
-	page := &d.pages[len(d.pages)-1]
-	*page = Overlay(*page, b.At(0, page.Height))
+	d.pages[len(d.pages)-1].extend(b)
 }
 
 // Table adds rows. The opening stays with the first row, and each further page starts with the continuation.
@@ -83,27 +82,11 @@ type About struct {
 	Created         time.Time
 }
 
-// Finish returns the PDF, with what margins draws above and below each page. Pages count from 1.
+// Pages is how many pages the document has so far.
+func (d *Document) Pages() int { return len(d.pages) }
+
+// Finish sets About and Margins, and returns the File.
 func (d *Document) Finish(about About, margins func(page, pages int) (header, footer Block)) ([]byte, error) {
-	tree, resources := d.file.Object(""), d.file.Object("")
-	var kids []string
-	for i, body := range d.pages {
-		header, footer := margins(i+1, len(d.pages))
-		page := Overlay(header.At(0, headerTop), body.At(0, top), footer.At(0, footerTop)).At(left, -pageHeight)
-		content := d.file.Stream("", []byte(page.ops))
-		number := d.file.Object(fmt.Sprintf("<< /Type /Page /Parent %d 0 R /MediaBox [0 0 %g %g] /Resources %d 0 R /Contents %d 0 R >>",
-			tree, pageWidth, pageHeight, resources, content))
-		kids = append(kids, fmt.Sprintf("%d 0 R", number))
-	}
-	font, err := d.glyphs.Embed(&d.file)
-	if err := cmp.Or(d.err, err); err != nil {
-		return nil, err
-	}
-	d.file.replace(resources, fmt.Sprintf("<< /Font %s /XObject << %s >> >>", font, strings.Join(d.pictures, "\n")))
-	d.file.replace(tree, fmt.Sprintf("<< /Type /Pages /Count %d /Kids [%s] >>", len(kids), strings.Join(kids, "\n")))
-	catalog := d.file.Object(fmt.Sprintf("<< /Type /Catalog /Pages %d 0 R /Lang %s /ViewerPreferences << /DisplayDocTitle true >> >>",
-		tree, textString(about.Language)))
-	info := d.file.Object(fmt.Sprintf("<< /Title %s /Producer (Paraph) /CreationDate (D:%sZ) >>",
-		textString(about.Title), about.Created.UTC().Format("20060102150405")))
-	return d.file.encode(catalog, info), nil
+	d.About, d.Margins = about, margins
+	return d.File(nil)
 }

@@ -46,7 +46,9 @@ type Style struct {
 	// Color is red, green and blue from 0 to 1. Equal values are written as
 	// DeviceGray, which PDF/A allows with any output intent.
 	Color [3]float64
-	Align Align
+	// ColorSpace names the resource in which any other Color is given. Without one it is DeviceRGB.
+	ColorSpace string
+	Align      Align
 	// Wrap lets Fit break lines before it shrinks the text.
 	Wrap bool
 	// AtBottom makes Fit set the text on the bottom of the box, and not halfway up.
@@ -166,7 +168,7 @@ func (s *Set) draw(b block, width, top float64, style Style) ([]byte, error) {
 		return nil, nil
 	}
 	const frame = "q %s BT /%s %.5f Tf\n%sET Q\n"
-	return fmt.Appendf(nil, frame, fillColor(style.Color), resourceName, b.size, shown.Bytes()), nil
+	return fmt.Appendf(nil, frame, FillColor(style.Color, style.ColorSpace), resourceName, b.size, shown.Bytes()), nil
 }
 
 // code returns the character code of g, which is also its index in the font.
@@ -190,11 +192,4 @@ func (a Align) share(rightToLeft bool) float64 {
 	default:
 		return 0
 	}
-}
-
-func fillColor(c [3]float64) string {
-	if c[0] == c[1] && c[1] == c[2] {
-		return fmt.Sprintf("%.3f g", c[0])
-	}
-	return fmt.Sprintf("%.3f %.3f %.3f rg", c[0], c[1], c[2])
 }
