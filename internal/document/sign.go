@@ -47,14 +47,6 @@ func (d *Document) Decline(id, reason string, now time.Time) ([]Event, error) {
 	return happened(SignerDeclined, id, "email", s.Email, "name", s.Name, "reason", reason), nil
 }
 
-// Seal identifies the stored sealed file.
-type Seal struct {
-	SHA256 string `json:"sha256"`
-	// ObjectVersion is empty where the bucket keeps no versions.
-	ObjectVersion string    `json:"object_version,omitempty"`
-	SealedAt      time.Time `json:"sealed_at"`
-}
-
 // SealTrouble is a seal that has failed so far. It is retried until it works.
 type SealTrouble struct {
 	Cause    string    `json:"cause"`

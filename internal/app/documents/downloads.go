@@ -129,3 +129,13 @@ func (s *Service) Evidence(ctx context.Context, by access.Caller, id string, lan
 	bundle, err := evidence.Pack(contents, key, chain)
 	return File{bundle, files.Disposition(d, "-evidence.zip")}, err
 }
+
+// Certificate returns a sealed document's certificate of completion, as a sealed file of its own.
+func (s *Service) Certificate(ctx context.Context, by access.Caller, id string) (File, error) {
+	d, err := s.sealedDocument(ctx, by, id)
+	if err != nil {
+		return File{}, err
+	}
+	content, err := s.files.Certificate(ctx, d)
+	return File{content, files.CertificateDisposition(d)}, err
+}

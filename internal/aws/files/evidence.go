@@ -1,0 +1,61 @@
+package files
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/paraph/paraph/internal/account"
+	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/topology"
+)
+
+// certificateSuffix ends the name of a downloaded certificate.
+const certificateSuffix = "-certificate.pdf"
+
+// ArchivePrefix starts the key of everything that the archive holds of a document.
+func ArchivePrefix(documentID string) string { return topology.SealedPrefix + documentID }
+
+// beside is where a file of the evidence lies. As with the seal, a test document's stays out of the archive.
+func (f *Files) beside(d *document.Document, file document.StoredFile) object {
+	if d.Mode == account.Test {
+		return f.in(documentKey(d.ID, "evidence/"+file.Name))
+	}
+	return object{f.archive, ArchivePrefix(d.ID) + "/" + file.Name, file.ObjectVersion}
+}
+
+// Evidence returns a file that lies beside the seal, after checking its hash.
+func (f *Files) Evidence(ctx context.Context, d *document.Document, file document.StoredFile) ([]byte, error) {
+	return f.readVerified(ctx, f.beside(d, file), file.SHA256)
+}
+
+func storedCertificate(d *document.Document) (document.StoredFile, error) {
+	if d.Seal == nil || d.Seal.Certificate == nil {
+		return document.StoredFile{}, fmt.Errorf("%w: the certificate of %s", ErrNotFound, d.ID)
+	}
+	return *d.Seal.Certificate, nil
+}
+
+// Certificate returns the certificate of completion as a sealed file of its own, or ErrNotFound if none is stored yet.
+func (f *Files) Certificate(ctx context.Context, d *document.Document) ([]byte, error) {
+	file, err := storedCertificate(d)
+	if err != nil {
+		return nil, err
+	}
+	return f.Evidence(ctx, d, file)
+}
+
+// CertificateURL signs a download of what Certificate returns.
+func (f *Files) CertificateURL(ctx context.Context, d *document.Document) (string, error) {
+	file, err := storedCertificate(d)
+	if err != nil {
+		return "", err
+	}
+	o := f.beside(d, file)
+	if err := f.verify(ctx, o, file.SHA256); err != nil {
+		return "", err
+	}
+	return f.downloadURL(ctx, o, CertificateDisposition(d))
+}
+
+// CertificateDisposition names a downloaded certificate after its document.
+func CertificateDisposition(d *document.Document) string { return Disposition(d, certificateSuffix) }
