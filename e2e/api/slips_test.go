@@ -1,6 +1,7 @@
 package api
 
 import (
+	"html"
 	"net/http"
 	"strings"
 	"testing"
@@ -86,7 +87,7 @@ func TestADraftsOptionsAreTheDefaultsOfEveryWayToSendIt(t *testing.T) {
 	byAPI, byHand, overruled := draft(), draft(), draft()
 	s.Live.Post(byAPI.Path+"/send", nil).Expect(http.StatusOK)
 	editor := rig.Request(t, http.MethodGet, stack.BaseURL+"/app"+byHand.Path+"/edit", nil, "Cookie", s.cookie).Expect(http.StatusOK)
-	if page := string(editor.Body); !strings.Contains(page, `max="365" value="5"`) || !strings.Contains(page, `max="364" value="4"`) {
+	if page := html.UnescapeString(string(editor.Body)); !strings.Contains(page, `"defaults":{"expiry_days":5,"reminder_days":4,`) {
 		t.Error("the dialog for sending does not start with the draft's days")
 	}
 	s.send(byHand).Expect(http.StatusOK)
