@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/paraph/paraph/internal/pdf/authority"
+	"github.com/paraph/paraph/internal/pdf/byterange"
 	"github.com/paraph/paraph/internal/pdf/object"
 )
 
@@ -24,7 +25,7 @@ func (s *Sealer) sealLongTerm(ctx context.Context, working []byte, job Job) ([]b
 		return nil, err
 	}
 	blank := func(room int) ([]byte, int, error) { return withBlankTimestamp(sealed, evidence, room) }
-	stamped, err := embed(ctx, len(token.Encoded)+roomSlack, blank, func(signed ...[]byte) (_ []byte, err error) {
+	stamped, err := byterange.Embed(ctx, len(token.Encoded)+byterange.RoomSlack, blank, func(signed ...[]byte) (_ []byte, err error) {
 		token, err = s.Authorities.Timestamp(ctx, signed...)
 		return token.Encoded, err
 	})
@@ -46,7 +47,7 @@ func withBlankTimestamp(sealed []byte, evidence authority.Evidence, room int) (u
 	if err != nil {
 		return nil, 0, damaged(err)
 	}
-	pages, err := readPages(f)
+	pages, err := readSealedPages(f)
 	if err != nil {
 		return nil, 0, damaged(err)
 	}

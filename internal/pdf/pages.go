@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/paraph/paraph/internal/pdf/object"
 )
@@ -37,6 +38,11 @@ func (p *page) displayed(number int, area rect) Box {
 // readPages returns the pages in order. Like viewers, it believes /Kids and not /Count.
 func readPages(f *object.File) ([]*page, error) { return (&pageWalk{file: f}).all() }
 
+// readSealedPages is readPages for a file that its certificate may have taken past MaxPages.
+func readSealedPages(f *object.File) ([]*page, error) {
+	return (&pageWalk{file: f, beyond: MaxPages}).all()
+}
+
 func (w *pageWalk) all() ([]*page, error) {
 	f := w.file
 	w.seen = map[object.Object]bool{}
@@ -54,6 +60,8 @@ type pageWalk struct {
 	file  *object.File
 	seen  map[object.Object]bool
 	pages []*page
+	// beyond is how many pages are allowed past MaxPages.
+	beyond int
 	// faulty means that a count, a parent or a box is wrong, and so is read differently by different viewers.
 	faulty bool
 }
@@ -72,7 +80,7 @@ func (w *pageWalk) visit(node object.Object, above object.Dict) error {
 	}
 	ref, kind := f.Numbered(node), f.Name(dict["Type"])
 	if kind == "Page" || (kind != "Pages" && dict["Kids"] == nil) {
-		if len(w.pages) == MaxPages {
+		if len(w.pages) == MaxPages+w.beyond {
 			return &UnusableError{Cause: TooManyPages}
 		}
 		w.faulty = w.faulty || hasFaultyGeometry(f, inherited)
@@ -130,13 +138,31 @@ func updatePageTree(upload []byte) (repaired []byte, err error) {
 	if err != nil || !walk.faulty {
 		return nil, err
 	}
+	replacePageTree(f, pages)
+	repaired, _, err = f.Update()
+	return repaired, err
+}
+
+// replacePageTree is rebuildPageTree for an incremental update.
+func replacePageTree(f *object.File, pages []*page) {
 	rebuildPageTree(f, pages)
 	for _, p := range pages {
 		f.Touch(p.ref)
 	}
 	f.Touch(f.Trailer["Root"])
-	repaired, _, err = f.Update()
-	return repaired, err
+}
+
+// flatPageTree returns a root that lists every page itself. Prepare leaves such a tree, and any other is replaced.
+func flatPageTree(f *object.File, pages []*page) object.Ref {
+	root, numbered := f.Catalog()["Pages"].(object.Ref)
+	isPage := func(kid object.Object, p *page) bool {
+		ref, _ := kid.(object.Ref)
+		return ref == p.ref
+	}
+	if !numbered || !slices.EqualFunc(f.Array(f.Dict(root)["Kids"]), pages, isPage) {
+		replacePageTree(f, pages)
+	}
+	return f.Numbered(f.Catalog()["Pages"])
 }
 
 // isTreeNode tells a page or a list of pages, even one with no /Type, from any other dictionary.

@@ -1,17 +1,17 @@
 package pdf
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto"
 	"crypto/x509"
-	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/paraph/paraph/internal/pdf/authority"
+	"github.com/paraph/paraph/internal/pdf/byterange"
 	"github.com/paraph/paraph/internal/pdf/cms"
 	"github.com/paraph/paraph/internal/pdf/object"
 	"github.com/paraph/paraph/internal/pdf/record"
@@ -19,17 +19,8 @@ import (
 	"github.com/paraph/paraph/internal/pdf/text"
 )
 
-// timestampRoom is kept free beside the signature for an RFC 3161 token with its authority's chain.
-const timestampRoom = 12 << 10
-
-// unknownOffset holds the place of a number in /ByteRange, and is as wide as any of them.
-const unknownOffset = 1_000_000_000
-
 // signaturesAppendOnly is the /SigFlags of a signed file, which tells editors to save by incremental update.
 const signaturesAppendOnly = 3
-
-// roomSlack allows for the next token of an authority being longer than its last.
-const roomSlack = 2 << 10
 
 // sealRole is in the name of a seal's field, and tells the seal from the signatures of others.
 const sealRole = "Seal"
@@ -61,8 +52,9 @@ type Job struct {
 	Time      time.Time
 	Reason    string
 	Watermark string // written across every page, unless empty
-	// Signers go into the seal's record.
-	Signers []record.Signer
+	// Signers and TrailHash go into the seal's record.
+	Signers   []record.Signer
+	TrailHash string
 	// Certificate follows the last page, unless it is nil or the file has an earlier signature. The seal's record says which.
 	Certificate *sheet.Document
 	// InPlace gives Seal the spare capacity of the working file. If that is enough, the result shares the file's memory.
@@ -96,7 +88,7 @@ func (s *Sealer) Seal(ctx context.Context, working []byte, job Job) ([]byte, err
 // sign appends the marks and the signature, and returns the signature's timestamp if the level has one.
 func (s *Sealer) sign(ctx context.Context, working []byte, job Job) (sealed []byte, token authority.Token, err error) {
 	blank := func(room int) ([]byte, int, error) { return s.update(working, job, room) }
-	sealed, err = embed(ctx, cms.MaxSize(s.Chain)+timestampRoom, blank, func(signed ...[]byte) ([]byte, error) {
+	sealed, err = byterange.Embed(ctx, cms.MaxSize(s.Chain)+byterange.TimestampRoom, blank, func(signed ...[]byte) ([]byte, error) {
 		signature, err := cms.Sign(s.Key, s.Chain, signed...)
 		if err != nil || cmp.Or(s.Level, LevelB) == LevelB {
 			return signature, err
@@ -109,36 +101,15 @@ func (s *Sealer) sign(ctx context.Context, working []byte, job Job) (sealed []by
 	return sealed, token, err
 }
 
-// embed fills the blank signature in the file that blank makes. A token's size is known only once it has been issued,
-// so one that does not fit is asked for again, on a file with more room.
-func embed(ctx context.Context, room int, blank func(room int) (file []byte, signatureAt int, err error),
-	sign func(signed ...[]byte) ([]byte, error),
-) ([]byte, error) {
-	for range 2 {
-		file, signatureAt, err := blank(room)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		start, end := fillByteRange(file, signatureAt)
-		signature, err := sign(file[:start], file[end:])
-		if err != nil {
-			return nil, err
-		}
-		if len(signature) <= room {
-			hex.Encode(file[start+1:end-1], signature)
-			return file, nil
-		}
-		room = len(signature) + roomSlack
-	}
-	return nil, fmt.Errorf("%w: its tokens keep growing", authority.ErrTimestamp)
-}
-
 // update returns the file with the marks and a blank signature, and the offset of the signature's dictionary.
 func (s *Sealer) update(working []byte, job Job, room int) (updated []byte, signatureAt int, err error) {
 	defer recoverAsDamaged(&err)
 	d, err := stamped(working, s.Fonts, job)
 	if err != nil {
 		return nil, 0, err
+	}
+	if i := slices.IndexFunc(job.Marks, func(m Mark) bool { return m.Page > len(d.pages) }); i >= 0 {
+		return nil, 0, fmt.Errorf("mark %d lies on the certificate", i+1)
 	}
 	f := d.form.file
 	f.InPlace = job.InPlace
@@ -152,7 +123,7 @@ func (s *Sealer) update(working []byte, job Job, room int) (updated []byte, sign
 }
 
 func (d *draft) record(job Job) record.Record {
-	r := record.Record{Kind: record.Document, Signers: job.Signers}
+	r := record.Record{Kind: record.Document, Signers: job.Signers, TrailHash: job.TrailHash}
 	if appended := len(d.certificate.pages); appended > 0 {
 		r.Certificate = record.Pages{First: len(d.pages) + 1, Last: len(d.pages) + appended}
 	}
@@ -166,7 +137,7 @@ func (e *formEditor) addInvisible(p *page, role string, signature object.Ref) {
 }
 
 func blankValue(kind, format string, room int) object.Dict {
-	unknown := object.Int(unknownOffset)
+	unknown := object.Int(byterange.UnknownOffset)
 	return object.Dict{
 		"Type":      object.Name(kind),
 		"Filter":    object.Name("Adobe.PPKLite"),
@@ -183,17 +154,4 @@ func blankSignature(job Job, room int) object.Dict {
 		signature["Reason"] = object.Text(job.Reason)
 	}
 	return signature
-}
-
-// fillByteRange completes the blank signature at offset, and returns the bounds of its /Contents with the brackets.
-// Keys are written in alphabetical order, so the first array and the string after it are the two in question.
-func fillByteRange(file []byte, offset int) (start, end int) {
-	find := func(c byte, from int) int { return from + bytes.IndexByte(file[from:], c) }
-	first := find('[', offset) + 1
-	last := find(']', first)
-	start = find('<', last)
-	end = find('>', start) + 1
-	numbers := fmt.Sprintf("0 %d %d %d", start, end, len(file)-end)
-	copy(file[first:last], fmt.Sprintf("%-*s", last-first, numbers))
-	return start, end
 }

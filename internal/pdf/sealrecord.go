@@ -1,11 +1,32 @@
 package pdf
 
 import (
+	"bytes"
+
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 
 	"github.com/paraph/paraph/internal/pdf/object"
 	"github.com/paraph/paraph/internal/pdf/record"
 )
+
+// signedRecord returns the record that the signature covers. It is read from the signed revision, since an update can
+// replace a dictionary, and only from beside the signature itself, since an upload can bring another with the same range.
+func (s *Signature) signedRecord(f *object.File, file []byte) *record.Record {
+	if !s.Intact || s.Timestamp || !sealName.MatchString(s.Field) {
+		return nil
+	}
+	if !s.CoversFile {
+		var err error
+		if f, err = object.Open(file[:s.end]); err != nil {
+			return nil
+		}
+	}
+	signature := f.Dict(f.Dict(s.field)["V"])
+	if !bytes.Equal(f.Bytes(signature["Contents"]), s.value) {
+		return nil
+	}
+	return readRecord(f, signature)
+}
 
 // readRecord returns the record in a signature's dictionary, or nil if there is none that this version can read.
 func readRecord(f *object.File, signature object.Dict) *record.Record {
@@ -14,7 +35,7 @@ func readRecord(f *object.File, signature object.Dict) *record.Record {
 	if f.Int(dict["Version"]) != record.Version || f.Int(dict["SignerCount"]) != len(signers) {
 		return nil
 	}
-	r := &record.Record{Kind: record.Kind(f.Name(dict["Kind"]))}
+	r := &record.Record{Kind: record.Kind(f.Name(dict["Kind"])), TrailHash: f.Text(dict["TrailHash"])}
 	for _, entry := range signers {
 		signer := f.Dict(entry)
 		at, _ := types.DateTime(f.Text(signer["SignedAt"]), true)

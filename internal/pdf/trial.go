@@ -12,11 +12,12 @@ import (
 	"time"
 
 	"github.com/paraph/paraph/internal/pdf/object"
+	"github.com/paraph/paraph/internal/pdf/sheet"
 	"github.com/paraph/paraph/internal/pdf/text"
 )
 
-// Trial proves that a working file can be sealed: it marks the first and the last page, seals with
-// a throwaway key and verifies the result. A fault of the file gives an *UnusableError.
+// Trial proves that a working file can be sealed: it marks the first and the last page, appends a page as for a certificate,
+// seals with a throwaway key and verifies the result. A fault of the file gives an *UnusableError.
 func Trial(ctx context.Context, working []byte, fonts *text.Fonts) error {
 	now := time.Unix(0, 0) // nothing depends on the date, as long as certificate and seal agree
 	sealer, err := throwawaySealer(fonts, now)
@@ -35,7 +36,9 @@ func trySeal(ctx context.Context, sealer *Sealer, working []byte, now time.Time)
 	if err != nil {
 		return err
 	}
-	job := Job{Time: now}
+	certificate := sheet.New(sealer.Fonts)
+	certificate.Add(certificate.Text("Trial", sheet.Width, text.Style{}).As(sheet.Title))
+	job := Job{Time: now, Certificate: certificate}
 	for _, number := range []int{1, len(sizes)} {
 		size := sizes[number-1]
 		box := Box{Page: number, Width: size.Width / 2, Height: size.Height / 2}
@@ -51,10 +54,13 @@ func trySeal(ctx context.Context, sealer *Sealer, working []byte, now time.Time)
 	if err != nil {
 		return err
 	}
-	if !verdict.OK() {
+	if !verdict.OK() || verdict.Record == nil {
 		return errors.New("the trial seal does not verify")
 	}
-	_, err = pageSizes(sealed)
+	after, err := pageSizes(sealed)
+	if err == nil && len(after) != max(len(sizes), verdict.Record.Certificate.Last) {
+		return errors.New("the trial seal has lost or gained pages")
+	}
 	return err
 }
 
@@ -64,7 +70,7 @@ func pageSizes(file []byte) (sizes []Page, err error) {
 	if err != nil {
 		return nil, err
 	}
-	pages, err := readPages(f)
+	pages, err := readSealedPages(f)
 	for _, p := range pages {
 		sizes = append(sizes, p.size)
 	}

@@ -57,6 +57,9 @@ type Signature struct {
 	Trusted    bool  // the certificate leads to one of the roots, and was valid at Time
 	Problem    error // why it is not intact or not trusted
 
+	// Record is what a seal of Paraph's says of the revision that it signed, if anything.
+	Record *record.Record
+
 	// PagesChanged means that the sealed pages are not those that this earlier signature signed.
 	PagesChanged bool
 	// Then is what was added between this earlier signature and the next.
@@ -66,7 +69,7 @@ type Signature struct {
 	field  object.Ref
 	blank  bool           // room was made for a signature, and none was put there
 	parsed *cms.Signature // nil if it cannot be read
-	record *record.Record
+	value  []byte         // the signature as it stands between the signed ranges
 }
 
 // Seal returns the newest signature that Paraph made, or else the newest of any, or nil. A document timestamp is no seal.
@@ -128,12 +131,13 @@ func VerifySeal(file []byte, roots *x509.CertPool) (verdict *Verdict, err error)
 	for i := range signatures {
 		if signatures[i].Intact {
 			signatures[i].judge(roots)
+			signatures[i].Record = signatures[i].signedRecord(f, file)
 		}
 	}
 	if seal := verdict.Seal(); seal != nil && seal.Intact {
 		verdict.Level, verdict.Altered = afterSeal(file, seal, verdict.Signatures)
 		if verdict.Altered == nil {
-			verdict.Record = seal.record
+			verdict.Record = seal.Record
 		}
 	}
 	return verdict, nil
@@ -197,7 +201,7 @@ func checkSignature(f *object.File, file []byte, fd field) Signature {
 		s.Problem, s.blank = err, isZeros(f.Bytes(dict["Contents"]))
 		return s
 	}
-	s.blank = isZeros(encoded)
+	s.blank, s.value = isZeros(encoded), encoded
 	s.end = f.Int(f.Array(dict["ByteRange"])[2]) + len(after)
 	s.CoversFile = s.end == len(file)
 	parsed, err := cms.Parse(encoded)
@@ -216,9 +220,6 @@ func checkSignature(f *object.File, file []byte, fd field) Signature {
 		s.Problem = errPadding
 	}
 	s.Intact = s.Problem == nil
-	if sealName.MatchString(fd.name) {
-		s.record = readRecord(f, dict)
-	}
 	return s
 }
 

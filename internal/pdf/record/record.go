@@ -42,6 +42,7 @@ type Record struct {
 	Kind        Kind
 	Signers     []Signer // of the document, whatever the kind
 	Certificate Pages    // those appended to a Document
+	TrailHash   string   // of the audit trail's last entry before the document's seal; may be empty
 }
 
 // Source returns the record as a PDF dictionary.
@@ -54,6 +55,9 @@ func (r Record) Source() string {
 	b.WriteString(" ]")
 	if r.Certificate != (Pages{}) {
 		fmt.Fprintf(&b, " /CertificatePages [%d %d]", r.Certificate.First, r.Certificate.Last)
+	}
+	if r.TrailHash != "" {
+		b.WriteString(" /TrailHash " + textString(r.TrailHash))
 	}
 	return b.String() + " >>"
 }
