@@ -44,6 +44,7 @@ type Document struct {
 	ScanStatus    string    `json:"scan_status"`
 	SendRequested bool      `json:"send_requested"`
 	PageCount     int       `json:"page_count"`
+	Certificate   bool      `json:"certificate"`
 	FailureCode   Code      `json:"failure_code"`
 	FailureDetail string    `json:"failure_detail"`
 	CreatedAt     time.Time `json:"created_at"`
@@ -62,7 +63,7 @@ type Cover struct {
 	Message string `json:"message,omitempty"`
 	// Metadata is your own. It comes back on every read, and no signer sees it.
 	Metadata map[string]string `json:"metadata,omitzero"`
-	// CC are mailed a link to the sealed PDF.
+	// CC are mailed the sealed PDF, or a link to it.
 	CC []string `json:"cc,omitzero"`
 }
 
@@ -75,6 +76,7 @@ type DraftInput struct {
 	ReminderDays int          `json:"reminder_days,omitempty"`
 	Delivery     Delivery     `json:"delivery,omitempty"`
 	Verification Verification `json:"verification,omitempty"`
+	Certificate  *bool        `json:"certificate,omitempty"`
 }
 
 // File describes the file that will be uploaded. Without a ContentType, the Filename decides.
@@ -107,6 +109,8 @@ type SendOptions struct {
 	Delivery Delivery `json:"delivery,omitempty"`
 	// Verification applies to signers who have none of their own.
 	Verification Verification `json:"verification,omitempty"`
+	// Certificate, if false, keeps the certificate of completion out of the sealed PDF and from the signers.
+	Certificate *bool `json:"certificate,omitempty"`
 	// Anchors, if not nil, makes fields from the placeholders in the file.
 	Anchors *Anchors `json:"anchors,omitempty"`
 	Cover

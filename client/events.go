@@ -6,13 +6,14 @@ import "time"
 type EventType string
 
 // The event types. An endpoint can subscribe to all but EventPing, which only [Client.PingWebhook] sends.
-// It gets EventDocumentCancelled only if it names it.
+// It gets EventDocumentCancelled and EventSignerViewed only if it names them.
 const (
 	EventDocumentSent      EventType = "document.sent"
 	EventDocumentFailed    EventType = "document.failed"
 	EventDocumentCompleted EventType = "document.completed"
 	EventDocumentCancelled EventType = "document.cancelled"
 	EventSignerActivated   EventType = "signer.activated"
+	EventSignerViewed      EventType = "signer.viewed"
 	EventSignerSigned      EventType = "signer.signed"
 	EventSignerDeclined    EventType = "signer.declined"
 	EventSignerExpired     EventType = "signer.expired"

@@ -56,6 +56,8 @@ type Signer struct {
 	Delivery Delivery     `json:"delivery"`
 	// ExpiresAt is zero until the signer is on turn.
 	ExpiresAt time.Time `json:"expires_at"`
+	// ViewedAt is zero until the signer has opened the signing page.
+	ViewedAt time.Time `json:"viewed_at"`
 	// SignedAt is zero until the signer has signed.
 	SignedAt      time.Time `json:"signed_at"`
 	DeclineReason string    `json:"decline_reason"`

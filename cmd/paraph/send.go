@@ -22,12 +22,15 @@ type sendCommand struct {
 	URL     string   `env:"PARAPH_BASE_URL" help:"The service's address. By default, the running local stack."`
 	Key     string   `env:"PARAPH_KEY" help:"An API key. By default, the local stack's."`
 	Test    bool     `help:"Use test mode: no mail, and a TEST watermark."`
+
+	NoCertificate bool `help:"Keep the certificate of completion out of the sealed PDF, and from the signers."`
 }
 
 // sending is one run of the command. Links and the saved file go to results, and all else to progress.
 type sending struct {
 	api               *client.Client
 	local             bool
+	options           client.SendOptions
 	results, progress io.Writer
 
 	documentID string // set once sending has been asked for
@@ -64,6 +67,9 @@ func (c *sendCommand) run(ctx context.Context, results, progress io.Writer) erro
 		return err
 	}
 	s.results, s.progress = results, progress
+	if c.NoCertificate {
+		s.options.Certificate = new(false)
+	}
 
 	sent, err := s.send(ctx, file, signers)
 	if err == nil && wait {
@@ -138,7 +144,7 @@ func (s *sending) sendAtOnce(ctx context.Context, file upload, signers []client.
 	for i, field := range signatureFields(file.pages, len(signers)) {
 		signers[i].Fields = []client.FieldInput{field}
 	}
-	draft, err := s.api.CreateAndSend(ctx, client.CreateAndSendInput{File: file.File, Signers: signers})
+	draft, err := s.api.CreateAndSend(ctx, client.CreateAndSendInput{File: file.File, Signers: signers, SendOptions: s.options})
 	if err != nil {
 		return err
 	}
@@ -181,7 +187,7 @@ func (s *sending) sendInSteps(ctx context.Context, file upload, signers []client
 		}
 	}
 	s.documentID = id
-	_, err = s.api.Send(ctx, id, client.SendOptions{})
+	_, err = s.api.Send(ctx, id, s.options)
 	return err
 }
 

@@ -77,7 +77,7 @@ func TestADraftsOptionsAreTheDefaultsOfEveryWayToSendIt(t *testing.T) {
 	s := newEditorSession(t, stack, stack.NewAccount())
 	draft := func() *rig.Document {
 		d := s.Live.Adopt(s.Live.Post("/documents", rig.J{
-			"filename": "a.pdf", "delivery": "none", "verification": "email_code", "expiry_days": 5, "reminder_days": 4,
+			"filename": "a.pdf", "delivery": "none", "verification": "email_code", "expiry_days": 5, "reminder_days": 4, "certificate": false,
 		}).Expect(http.StatusCreated))
 		signer := s.Live.Post(d.Path+"/signers", rig.J{"email": rig.Address("signer")}).Text("id")
 		s.Live.Post(d.Path+"/signature-fields", rig.FieldFor(signer)).Expect(http.StatusCreated)
@@ -92,12 +92,13 @@ func TestADraftsOptionsAreTheDefaultsOfEveryWayToSendIt(t *testing.T) {
 	}
 	s.send(byHand).Expect(http.StatusOK)
 	for _, d := range []*rig.Document{byAPI, byHand} {
-		d.Read().Has("signers.0.delivery", "none", "signers.0.verification", "email_code")
-		rig.WantEntryDetails(t, d, "document.send_requested", "expiry_days", "5")
+		d.Read().Has("signers.0.delivery", "none", "signers.0.verification", "email_code", "certificate", false)
+		rig.WantEntryDetails(t, d, "document.send_requested", "expiry_days", "5", "certificate", "false")
 	}
 	refusedAt(t, s.Live.Post(overruled.Path+"/send", rig.J{"expiry_days": 2}), "body.reminder_days")
-	s.Live.Post(overruled.Path+"/send", rig.J{"expiry_days": 2, "reminder_days": 0, "delivery": "email", "verification": "none"}).Expect(http.StatusOK)
-	overruled.Read().Has("signers.0.delivery", "email", "signers.0.verification", "none")
+	s.Live.Post(overruled.Path+"/send", rig.J{"expiry_days": 2, "reminder_days": 0, "delivery": "email", "verification": "none", "certificate": true}).
+		Expect(http.StatusOK)
+	overruled.Read().Has("certificate", true, "signers.0.delivery", "email", "signers.0.verification", "none")
 	refusedAt(t, s.Live.Post("/documents", rig.J{"filename": "a.pdf", "expiry_days": 2, "reminder_days": 2}), "body.reminder_days")
 }
 
@@ -148,10 +149,10 @@ func TestASecondSendWithOtherOptionsIsAConflict(t *testing.T) {
 		return rig.J{"anchors": rig.J{"sizes": rig.J{"signature": rig.J{"width": width}}}}
 	}
 	d, first := editorDraft(c), rig.J{"delivery": "none", "expiry_days": 7, "reminder_days": 2, "anchors": rig.J{}}
-	for _, same := range []any{first, first, nil, rig.J{"expiry_days": 7, "verification": "none"}, wide(180)} {
+	for _, same := range []any{first, first, nil, rig.J{"expiry_days": 7, "verification": "none", "certificate": true}, wide(180)} {
 		c.Post(d.Path+"/send", same).Expect(http.StatusAccepted)
 	}
-	for _, other := range []rig.J{{"delivery": "email"}, {"expiry_days": 30}, {"reminder_days": 0}, {"reminder_days": 3}, wide(200)} {
+	for _, other := range []rig.J{{"delivery": "email"}, {"expiry_days": 30}, {"reminder_days": 0}, {"reminder_days": 3}, {"certificate": false}, wide(200)} {
 		c.Post(d.Path+"/send", other).Refused(http.StatusConflict, "conflict")
 	}
 	rig.WantEventCount(t, d, "document.send_requested", 1)

@@ -46,12 +46,13 @@ type SendOptionsIn struct {
 	ReminderDays *int   `json:"reminder_days,omitempty" minimum:"0" maximum:"364" doc:"Days between automatic reminders, of which a signer gets three at most. Less than expiry_days. 0 turns them off. If absent: the draft's, or off."`
 	Delivery     string `json:"delivery,omitempty" enum:"email,none" doc:"For signers who have none of their own. With none, fetch each link yourself. If absent: the draft's, or email."`
 	Verification string `json:"verification,omitempty" enum:"none,email_code" doc:"For signers who have none of their own. If absent: the draft's, or none."`
+	Certificate  *bool  `json:"certificate,omitempty" doc:"Whether the certificate of completion follows the last page of the sealed PDF, and goes to signers and cc. With false, only you get it. If absent: the draft's, or true."`
 }
 
 func (in SendOptionsIn) defaults() document.Defaults {
 	return document.Defaults{
 		ExpiryDays: in.ExpiryDays, ReminderDays: orZero(in.ReminderDays),
-		Delivery: document.Delivery(in.Delivery), Verification: document.Verification(in.Verification),
+		Delivery: document.Delivery(in.Delivery), Verification: document.Verification(in.Verification), Certificate: in.Certificate,
 	}
 }
 
@@ -63,7 +64,8 @@ type SendingIn struct {
 
 func (in SendingIn) sending() document.Sending {
 	return document.Sending{
-		ExpiryDays: in.ExpiryDays, Delivery: document.Delivery(in.Delivery), Verification: document.Verification(in.Verification), Anchors: in.Anchors.anchors(),
+		ExpiryDays: in.ExpiryDays, Delivery: document.Delivery(in.Delivery), Verification: document.Verification(in.Verification),
+		Certificate: in.Certificate, Anchors: in.Anchors.anchors(),
 	}.WithReminders(in.ReminderDays)
 }
 
@@ -108,7 +110,7 @@ func documentOperations() []operation {
 		define(about{
 			name: "create-document", summary: "Create a draft", needs: access.WriteDocuments, statuses: []int{http.StatusCreated},
 			description: "Upload the file to `upload_url`, call `/complete`, add signers and fields, then `/send`. " +
-				"`delivery`, `verification`, `expiry_days` and `reminder_days` are defaults for `/send`.",
+				"`delivery`, `verification`, `expiry_days`, `reminder_days` and `certificate` are defaults for `/send`.",
 			refusals: []problem.Code{problem.TestModeUnavailable},
 		}, createDocument, showDraft),
 		define(about{

@@ -15,7 +15,8 @@ type DocumentOut struct {
 	SendRequested bool    `json:"send_requested" doc:"On a draft: it will be sent as soon as it is ready." example:"true"`
 	Mode          string  `json:"mode" enum:"live,test" example:"live"`
 	Filename      string  `json:"filename" example:"contract.pdf"`
-	PageCount     *int    `json:"page_count" doc:"Null until the file is ready." example:"3"`
+	PageCount     *int    `json:"page_count" doc:"Without the certificate of completion. Null until the file is ready." example:"3"`
+	Certificate   bool    `json:"certificate" doc:"Whether signers get the certificate of completion. On a draft: what sending would choose." example:"true"`
 	FailureCode   *string `json:"failure_code" doc:"Set when the status is failed."`
 	FailureDetail *string `json:"failure_detail" doc:"A sentence that names the cause. Also set on a draft whose file cannot be used."`
 	CreatedAt     string  `json:"created_at" format:"date-time" example:"2026-03-02T09:15:00.000000+00:00"`
@@ -43,6 +44,7 @@ type SignerOut struct {
 	Status        string  `json:"status" enum:"pending,signed,declined,expired" example:"pending"`
 	Delivery      *string `json:"delivery" doc:"email or none. Null until sending is requested, unless it was given." example:"email"`
 	ExpiresAt     *string `json:"expires_at" format:"date-time" doc:"The deadline. Null until the signer is on turn." example:"2026-04-01T09:15:04.000000+00:00"`
+	ViewedAt      *string `json:"viewed_at" format:"date-time" doc:"When the signer first opened the signing page. Null again after a correction."`
 	SignedAt      *string `json:"signed_at" format:"date-time"`
 	DeclineReason *string `json:"decline_reason"`
 
@@ -103,7 +105,7 @@ func each[From, To any](list []From, convert func(From) To) []To {
 func (c *call) documentOut(d *document.Document) DocumentOut {
 	out := DocumentOut{
 		ID: d.ID, Status: string(d.Status), ScanStatus: string(d.Preparation.Scan), SendRequested: d.SendRequested(),
-		Mode: string(d.Mode), Filename: d.Filename, PageCount: orNull(d.Preparation.PageCount),
+		Mode: string(d.Mode), Filename: d.Filename, PageCount: orNull(d.Preparation.PageCount), Certificate: d.WithCertificate(),
 		CreatedAt: timestamp(d.CreatedAt), UpdatedAt: timestamp(d.UpdatedAt), Subject: d.Subject, Metadata: d.Metadata,
 	}
 	if d.Failure != nil {
@@ -124,7 +126,7 @@ func signersOut(d *document.Document) []SignerOut { return each(d.Signers, signe
 func signerOut(s document.Signer) SignerOut {
 	out := SignerOut{
 		ID: s.ID, Email: s.Email, Name: orNull(s.Name), Status: string(s.Status), Delivery: orNull(string(s.Delivery)),
-		ExpiresAt: orNull(timestamp(s.ExpiresAt)), DeclineReason: orNull(s.DeclineReason),
+		ExpiresAt: orNull(timestamp(s.ExpiresAt)), ViewedAt: orNull(timestamp(s.ViewedAt)), DeclineReason: orNull(s.DeclineReason),
 		Group: s.Group, Verification: string(s.Verification), Language: string(s.Language), RedirectURL: s.RedirectURL,
 	}
 	if s.Status == document.HasSigned {

@@ -52,9 +52,6 @@ func (d *Document) WithCertificate() bool {
 	if d.SendRequested() {
 		return *cmp.Or(d.Sending.Certificate, new(true))
 	}
-	if form := d.Typed.Form; form != nil && form.Certificate != nil {
-		return *form.Certificate
-	}
 	return *cmp.Or(d.Defaults.Certificate, new(true))
 }
 

@@ -25,7 +25,7 @@ type SendForm struct {
 	Subject      string   `json:"subject"`
 	Message      string   `json:"message"`
 	CC           []string `json:"cc"`
-	// Certificate is nil in a form that leaves it to the draft's defaults.
+	// Certificate stays as it is if a form leaves it out.
 	Certificate *bool `json:"certificate,omitempty"`
 }
 
@@ -36,7 +36,7 @@ func (d *Document) sendForm() *SendForm {
 	}
 	form := &SendForm{
 		ExpiryDays: itoa(cmp.Or(d.Defaults.ExpiryDays, DefaultExpiryDays)),
-		Subject:    d.Subject, Message: d.Message, CC: append([]string{}, d.CC()...),
+		Subject:    d.Subject, Message: d.Message, CC: append([]string{}, d.CC()...), Certificate: new(d.WithCertificate()),
 	}
 	for i, c := range d.Copies {
 		if c.Name != "" {
@@ -52,7 +52,8 @@ func (d *Document) sendForm() *SendForm {
 // keepForm stores a form unchecked. What is right in it becomes the draft's details at once, so that the API shows it.
 func (d *Document) keepForm(form SendForm) {
 	form.CC = append([]string{}, form.CC...)
-	d.Typed.Form = &form
+	form.Certificate = cmp.Or(form.Certificate, new(d.WithCertificate()))
+	d.Typed.Form, d.Defaults.Certificate = &form, form.Certificate
 	var usable []string
 	for _, typed := range form.CC {
 		if _, err := address.Clean(typed); err == nil {
@@ -84,7 +85,6 @@ func (form *SendForm) fill(how Sending) (Sending, error) {
 		}
 		how = how.WithReminders(&days)
 	}
-	how.Certificate = cmp.Or(how.Certificate, form.Certificate)
 	how.Details.Subject = cmp.Or(how.Details.Subject, &form.Subject)
 	how.Details.Message = cmp.Or(how.Details.Message, &form.Message)
 	if how.Details.CC == nil {

@@ -16,7 +16,9 @@ import (
 const Ping document.EventType = "webhook.ping"
 
 // EventTypes returns the events that an endpoint can subscribe to.
-func EventTypes() []document.EventType { return append(defaultEvents(), document.DocumentCancelled) }
+func EventTypes() []document.EventType {
+	return append(defaultEvents(), document.DocumentCancelled, document.SignerViewed)
+}
 
 // defaultEvents are for an endpoint that names none. The list never grows, so no receiver meets a type that it was not written for.
 func defaultEvents() []document.EventType {

@@ -3,7 +3,7 @@
 import { formatAddress, parseAddresses } from "./addresses.js";
 import { byId, find, show } from "./editor-dom.js";
 
-/** @typedef {{expiry_days: string, reminder_days: string, subject: string, message: string, cc: string[]}} Form */
+/** @typedef {{expiry_days: string, reminder_days: string, subject: string, message: string, cc: string[], certificate?: boolean}} Form */
 
 const entries = {
   expiry_days: find("#expiry", HTMLInputElement),
@@ -12,6 +12,7 @@ const entries = {
   message: find("#message", HTMLTextAreaElement),
   cc: find("#cc", HTMLTextAreaElement),
 };
+const certificate = find("#certificate", HTMLInputElement);
 const details = find("#send-details", HTMLDetailsElement);
 
 /** @returns {Form} */
@@ -21,12 +22,14 @@ export const readForm = () => ({
   subject: entries.subject.value,
   message: entries.message.value,
   cc: parseAddresses(entries.cc.value).map(formatAddress),
+  certificate: certificate.checked,
 });
 
 /** @param {Form} form */
 export function fillForm(form) {
   const values = { ...form, cc: form.cc.join("\n") };
-  for (const member of /** @type {(keyof Form)[]} */ (Object.keys(entries))) entries[member].value = values[member];
+  for (const member of /** @type {(keyof typeof entries)[]} */ (Object.keys(entries))) entries[member].value = values[member];
+  certificate.checked = form.certificate ?? true;
   details.open = Boolean(values.subject || values.message || values.cc);
   markForm([]);
 }
@@ -60,6 +63,7 @@ export function markForm(faults) {
 /** @param {boolean} locked What is typed while the draft is being sent could no longer count. */
 export function lockForm(locked) {
   for (const entry of Object.values(entries)) entry.readOnly = locked;
+  certificate.disabled = locked;
 }
 
 /** @param {(kind: "typing" | "edit") => void} changed */
@@ -71,4 +75,5 @@ export function watchForm(changed) {
     });
     entry.addEventListener("change", () => changed("edit"));
   }
+  certificate.addEventListener("change", () => changed("edit"));
 }

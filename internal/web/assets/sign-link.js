@@ -84,7 +84,7 @@ export async function send(path, body) {
       signal: AbortSignal.timeout(patienceMilliseconds),
     });
     if (response.status >= 500) return { refusal: unreachable };
-    const answer = await response.json();
+    const answer = response.status === 204 ? {} : await response.json();
     if (response.ok) return { answer };
     if (isOvertaken(response, answer)) return { overtaken: true };
     const { code, detail, errors: [invalid] = [] } = answer;

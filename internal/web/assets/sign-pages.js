@@ -123,6 +123,11 @@ export function unseenPages() {
   return pages.filter((page) => page.unseen);
 }
 
+/** Reports whether a page that has loaded is on the screen. */
+export function isShowing() {
+  return pages.some((page) => page.onScreen && page.state === "shown");
+}
+
 /** Loads what is near, as sharp as it now has to be. */
 export function loadNear() {
   clearTimeout(settling);

@@ -10,6 +10,7 @@ import { askForMark } from "./sign-mark-dialog.js";
 import { pageEvents, showPages } from "./sign-pages.js";
 import { keepSaving } from "./sign-save.js";
 import { askForText } from "./sign-text-dialog.js";
+import { reportView } from "./sign-viewed.js";
 import { watchLink } from "./sign-watch.js";
 import { offerTools } from "./sign-zoom.js";
 
@@ -206,3 +207,4 @@ one("#decline", HTMLElement).addEventListener("click", askForReason);
 onReturn(showToday);
 keepSaving(refresh);
 watchLink();
+reportView();

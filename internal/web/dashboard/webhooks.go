@@ -32,6 +32,7 @@ var eventWords = map[document.EventType]lang.Text{
 	document.DocumentSent:      lang.T("dashboard.event_words.document_sent"),
 	document.DocumentFailed:    lang.T("dashboard.event_words.document_failed"),
 	document.SignerActivated:   lang.T("dashboard.event_words.signer_activated"),
+	document.SignerViewed:      lang.T("dashboard.event_words.signer_viewed"),
 	document.SignerSigned:      lang.T("dashboard.event_words.signer_signed"),
 	document.SignerDeclined:    lang.T("dashboard.event_words.signer_declined"),
 	document.SignerExpired:     lang.T("dashboard.event_words.signer_expired"),

@@ -63,13 +63,24 @@ func (p signingPages) decline(w http.ResponseWriter, r *http.Request, v *signing
 	return p.writeVisit(w, r, v)
 }
 
+func (p signingPages) recordView(w http.ResponseWriter, r *http.Request, v *signing.Visit) error {
+	if _, err := readJSON[struct{}](w, r); err != nil {
+		return err
+	}
+	err := p.signing.RecordView(r.Context(), gateway.Actor(r, "signer"), v)
+	if err == nil {
+		w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}
+
 // writeVisit answers with what one signer may know: nothing of the other signers, and neither cc nor metadata.
 // For someone in cc, the signer is null.
 func (p signingPages) writeVisit(w http.ResponseWriter, r *http.Request, v *signing.Visit) error {
 	d := v.Document
 	about := object{
 		"id": d.ID, "filename": d.Filename, "status": d.Status, "mode": d.Mode,
-		"page_count": d.Preparation.PageCount, "sender": d.Sending.Sender, "sealed": d.Seal != nil,
+		"page_count": d.Preparation.PageCount, "sender": d.Sending.Sender, "sealed": d.Seal != nil, "certificate": d.WithCertificate(),
 	}
 	answer := object{"document": about, "signer": nil, "fields": []object{}, "consent_text": signing.Consent.In(p.site.Language(r))}
 	if s := v.Signer; s != nil {
