@@ -67,10 +67,16 @@ func (d *Document) Table(opening, continuation Block, rows []Block) {
 		d.Add(Stack(opening, Stack(rows...)))
 		return
 	}
-	d.Add(Stack(opening, rows[0]))
-	for _, row := range rows[1:] {
-		if !d.fits(row.Height) {
-			row = Stack(continuation, row)
+	d.Flow(opening, func() Block { return continuation }, rows)
+}
+
+// Flow is Table for rows that start on this page however few they are. A continuation is set only if it is needed.
+func (d *Document) Flow(opening Block, continuation func() Block, rows []Block) {
+	for i, row := range rows {
+		if i == 0 {
+			row = Stack(opening, row)
+		} else if !d.fits(row.Height) {
+			row = Stack(continuation(), row)
 		}
 		d.Add(row)
 	}

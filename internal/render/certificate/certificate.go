@@ -2,15 +2,20 @@
 package certificate
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
+	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/sheet"
 	"github.com/paraph/paraph/internal/pdf/text"
+	"github.com/paraph/paraph/internal/render/style"
 )
 
-// Facts is what a certificate is made from. The sender and the language follow from the document.
+// Facts is what a certificate is made from.
 type Facts struct {
 	// Document has been signed by all. It may be sealed already.
 	Document *document.Document
@@ -19,14 +24,77 @@ type Facts struct {
 	Trail []audit.Entry
 	// VerifyURL is the whole address of the page that checks a sealed file.
 	VerifyURL string
+	// Language is the stack's, in which the sender and all signers without one of their own get their mail.
+	Language lang.Language
 	// At is when the certificate is made.
 	At time.Time
 }
 
-// Lay sets the pages.
+type certificate struct {
+	*sheet.Document
+	doc      *document.Document
+	trail    []audit.Entry
+	language lang.Language
+}
+
+// Lay sets the pages. Nothing that a sender or a signer entered makes it fail.
 func Lay(facts Facts, fonts *text.Fonts) (*sheet.Document, error) {
-	d := sheet.New(fonts)
-	d.About = sheet.About{Title: facts.Document.Filename, Language: "en", Created: facts.At}
-	d.Add(d.Text(facts.Document.Filename, sheet.Width, text.Style{}).As(sheet.Title))
-	return d, nil
+	d, title := facts.Document, lang.T("certificate.title")
+	c := &certificate{sheet.New(fonts), d, beforeSeal(facts.Trail), languageOf(d, facts.Language)}
+	c.About = sheet.About{Title: c.say(title) + ": " + d.Filename, Language: string(c.language), Created: facts.At}
+	c.Margins = style.Margins(c.Document, c.language, title, d.ID, d.Mode == account.Test)
+	check, err := c.check(facts.VerifyURL)
+	if err != nil {
+		return nil, err
+	}
+	c.masthead(title)
+	c.summary()
+	c.Add(check)
+	c.signers(facts.Filled)
+	return c.Document, nil
+}
+
+func beforeSeal(trail []audit.Entry) []audit.Entry {
+	if i := slices.IndexFunc(trail, func(e audit.Entry) bool { return e.Event == string(document.DocumentCompleted) }); i >= 0 {
+		return trail[:i]
+	}
+	return trail
+}
+
+// languageOf returns the language of most signers. In a tie the sender's wins, and then the earlier signer's.
+func languageOf(d *document.Document, senders lang.Language) lang.Language {
+	senders = cmp.Or(senders, lang.English)
+	count, candidates := map[lang.Language]int{}, []lang.Language{senders}
+	for _, s := range d.Signers {
+		own := cmp.Or(s.Language, senders)
+		count[own]++
+		candidates = append(candidates, own)
+	}
+	return slices.MaxFunc(candidates, func(a, b lang.Language) int { return count[a] - count[b] })
+}
+
+func (c *certificate) masthead(title lang.Text) {
+	c.Add(sheet.Stack(
+		c.Text(c.say(title), sheet.Width, style.Title).As(sheet.Title),
+		c.Text(style.OneLine(c.doc.Filename), sheet.Width, text.Style{Size: 12, Color: style.Ink}).Padded(2, 8),
+	))
+	if c.doc.Mode == account.Test {
+		warning := c.Text(c.say(style.TestWarning), sheet.Width-2*style.Inset, style.Tinted(style.Strong, style.Amber))
+		c.Add(style.Panel(warning, style.Amber, style.PaleAmber).Padded(0, 8))
+	}
+}
+
+func (c *certificate) summary() {
+	d := c.doc
+	var sender string
+	if d.Sending != nil {
+		sender = d.Sending.Sender
+	}
+	c.Add(c.rows(summaryLabels, sheet.Width,
+		row{name: lang.T("report.document_id"), value: d.ID},
+		row{name: lang.T("report.sender"), value: sender},
+		row{name: lang.T("certificate.completed"), value: c.when(d.EndedAt)},
+		row{name: lang.T("report.pages"), value: c.say(lang.T("certificate.pages_without").With(d.Preparation.PageCount))},
+		row{name: lang.T("certificate.original_sha256"), value: d.Preparation.OriginalSHA256, remark: c.say(lang.T("certificate.original_is"))},
+	))
 }

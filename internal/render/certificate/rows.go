@@ -1,0 +1,53 @@
+package certificate
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/pdf/sheet"
+	"github.com/paraph/paraph/internal/pdf/text"
+	"github.com/paraph/paraph/internal/render/style"
+)
+
+// Measures in points.
+const (
+	summaryLabels = 100.0
+	gutter        = 6.0
+	rowGap        = 1.5
+)
+
+// A SHA-256 in body type fits one line, so that it can be copied in one piece.
+var (
+	body  = text.Style{Size: 8, Color: style.Ink}
+	label = style.Tinted(body, style.Grey)
+)
+
+// row is a labelled value. An empty value reads as not recorded.
+type row struct {
+	name          lang.Text
+	value, remark string
+}
+
+// rows sets a list, of whose width the labels take labelWidth.
+func (c *certificate) rows(labelWidth, width float64, rows ...row) sheet.Block {
+	var blocks []sheet.Block
+	for _, r := range rows {
+		value := c.Text(cmp.Or(r.value, c.say(lang.T("certificate.not_recorded"))), width-labelWidth, body)
+		if r.remark != "" {
+			value = sheet.Stack(value, c.Text(r.remark, width-labelWidth, style.Small).Padded(1, 0))
+		}
+		blocks = append(blocks, sheet.Overlay(c.Text(c.say(r.name), labelWidth-gutter, label), value.At(labelWidth, 0)), sheet.Gap(rowGap))
+	}
+	return sheet.Stack(blocks...)
+}
+
+func (c *certificate) say(t lang.Text) string { return t.In(c.language) }
+
+// when is empty for the zero time.
+func (c *certificate) when(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return style.UTC(t, c.language)
+}

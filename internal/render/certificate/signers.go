@@ -1,0 +1,100 @@
+package certificate
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/paraph/paraph/internal/audit"
+	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/pdf/sheet"
+	"github.com/paraph/paraph/internal/pdf/text"
+	"github.com/paraph/paraph/internal/render/style"
+)
+
+// Measures in points.
+const (
+	numberWidth  = 18.0
+	signerLabels = 72.0
+	factsWidth   = sheet.Width - numberWidth - markWidth - gutter
+)
+
+func (c *certificate) signers(filled []document.FilledField) {
+	var cards []sheet.Block
+	for i, s := range c.doc.Signers {
+		cards = append(cards, c.signer(i+1, s, filled))
+	}
+	opening := style.Heading(c.Document, c.say(lang.T("certificate.signers").With(len(cards)))).Padded(14, 0)
+	c.Flow(opening, func() sheet.Block {
+		return style.Heading(c.Document, c.say(lang.T("certificate.signers_continued"))).Decoration()
+	}, cards)
+}
+
+// signer keeps the name and the address in paragraphs of their own, where their direction of writing affects nothing else.
+func (c *certificate) signer(number int, s document.Signer, filled []document.FilledField) sheet.Block {
+	name := text.Style{Size: 10, Face: text.Bold, Color: style.Ink}
+	who := c.Text(style.OneLine(s.DisplayName()), factsWidth, name).As(sheet.Subheading)
+	if s.Name != "" {
+		who = sheet.Stack(who, c.Text(s.Email, factsWidth, body))
+	}
+	beside, below := c.signerRows(s)
+	facts := sheet.Stack(who, sheet.Gap(4), c.rows(signerLabels, factsWidth, beside...))
+	card := sheet.Stack(
+		sheet.Overlay(facts, c.mark(s, filled).At(factsWidth+gutter, 0)),
+		c.rows(signerLabels, sheet.Width-numberWidth, below...),
+	)
+	place := c.Text(strconv.Itoa(number), numberWidth, style.Tinted(name, style.Blue)).Decoration()
+	return sheet.Stack(sheet.Overlay(place, card.At(numberWidth, 0)).Padded(7, 5), style.Rule())
+}
+
+// signerRows returns the rows that stand beside the mark, and those that take the whole width below it.
+func (c *certificate) signerRows(s document.Signer) (beside, below []row) {
+	signing, senderHadLink := c.history(s.ID)
+	if strings.HasPrefix(signing.Actor, "api_key") {
+		return []row{
+			{name: lang.T("report.simulated_at"), value: c.when(s.DecidedAt)},
+			{name: lang.T("report.simulated_by"), value: c.say(lang.T("report.sender_through_test_api"))},
+		}, nil
+	}
+	verified := lang.T("certificate.by_link")
+	if s.NeedsCode() {
+		verified = lang.T("certificate.by_code")
+	}
+	beside = []row{
+		{name: lang.T("certificate.reached"), value: c.say(reached(s, senderHadLink))},
+		{name: lang.T("certificate.verified"), value: c.say(verified)},
+		{name: lang.T("certificate.opened"), value: c.when(s.ViewedAt)},
+		{name: lang.T("certificate.signed"), value: c.when(s.DecidedAt)},
+	}
+	return beside, []row{{name: lang.T("report.consent"), value: signing.Details["consent"]}}
+}
+
+// history returns the entry of a signer's signing, and whether the sender was given a link of theirs before it.
+// A correction ends all earlier links.
+func (c *certificate) history(signerID string) (signing audit.Entry, senderHadLink bool) {
+	for _, e := range c.trail {
+		if e.SignerID != signerID {
+			continue
+		}
+		switch document.EventType(e.Event) {
+		case document.LinkCreated, document.LinkRevealed:
+			senderHadLink = true
+		case document.SignerCorrected:
+			senderHadLink = false
+		case document.SignerSigned:
+			return e, senderHadLink
+		}
+	}
+	return audit.Entry{}, senderHadLink
+}
+
+func reached(s document.Signer, senderHadLink bool) lang.Text {
+	switch {
+	case s.Invited && senderHadLink:
+		return lang.T("certificate.by_mail_and_sender")
+	case senderHadLink, s.Delivery == document.NoDelivery:
+		return lang.T("certificate.by_sender")
+	default:
+		return lang.T("certificate.by_mail")
+	}
+}
