@@ -35,6 +35,9 @@ const (
 	SettingsPrefix = "settings/"  // the seal certificates and the logo
 )
 
+// ErasurePrefix holds the records of what was erased. They lie outside the table, so that no restore undoes one.
+const ErasurePrefix = "erasures/"
+
 // BrandPrefix is the part of SettingsPrefix that anyone may see.
 const BrandPrefix = SettingsPrefix + "brand/"
 

@@ -25,6 +25,9 @@ func (f *Files) EraseUploads(ctx context.Context, documentID string) error {
 	return f.erase(ctx, topology.ScanPrefix+documentID+"/")
 }
 
+// EraseRestoreProgress removes every version of the progress of restores, whose reports name accounts by their address.
+func (f *Files) EraseRestoreProgress(ctx context.Context) error { return f.erase(ctx, progressKey) }
+
 // Governance says what erasing does about a governance lock.
 type Governance bool
 
@@ -67,6 +70,25 @@ func (f *Files) EraseDocument(ctx context.Context, documentID string, governance
 			return nil, err
 		}
 		all = append(all, held...)
+	}
+	return all, nil
+}
+
+// Locks returns those of a document's versions in the archive that a lock holds now.
+func (f *Files) Locks(ctx context.Context, documentID string) ([]Held, error) {
+	versions, _, err := f.listVersions(ctx, place{f.archive, topology.SealedPrefix + documentID})
+	if err != nil {
+		return nil, err
+	}
+	var all []Held
+	for _, o := range versions {
+		held, err := f.lockOn(ctx, o)
+		if err != nil {
+			return nil, failed("look at a version of", o.key, err)
+		}
+		if held != nil {
+			all = append(all, *held)
+		}
 	}
 	return all, nil
 }

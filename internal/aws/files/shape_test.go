@@ -15,6 +15,7 @@ func TestStoredShapesMatchTheirFormats(t *testing.T) {
 	formattest.Pin[[]document.Mark](t, format.Marks)
 	formattest.Pin[ConversionFailure](t, format.ConversionFailure)
 	formattest.Pin[Logo](t, format.Logo)
+	formattest.Pin[Erasure](t, format.Erasure)
 }
 
 func TestAnObjectCarriesTheFormatOfItsKindAndALaterOneIsRefused(t *testing.T) {

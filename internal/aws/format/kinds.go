@@ -27,6 +27,7 @@ const (
 	Logo
 	RestoreProgress
 	SealIdentity
+	Erasure
 
 	// SealSecret is a PKCS#12 file with its password, in Secrets Manager.
 	SealSecret
@@ -72,6 +73,7 @@ var kinds = [...]row{
 	Logo:              {name: "logo", current: 1},
 	RestoreProgress:   {name: "restore progress", current: 1},
 	SealIdentity:      {name: "seal identity", current: 1},
+	Erasure:           {name: "erasure", current: 1},
 
 	SealSecret: {name: "seal secret", current: 1},
 
