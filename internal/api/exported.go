@@ -1,0 +1,24 @@
+package api
+
+import (
+	"net/http"
+
+	"github.com/paraph/paraph/internal/audit"
+	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
+)
+
+// Exported gives documents and trails the API's shapes outside of a request, for an account's export.
+type Exported struct{ Language lang.Language }
+
+// Document is what reading a document answers, with the list of its fields.
+func (e Exported) Document(d *document.Document) any {
+	asked := &call{request: &http.Request{Header: http.Header{"Accept-Language": {string(e.Language)}}}}
+	return struct {
+		DocumentDetailOut
+		Fields []SignatureFieldOut `json:"fields"`
+	}{asked.documentDetailOut(d), each(d.Fields, fieldOut)}
+}
+
+// Trail is what reading an audit trail answers.
+func (Exported) Trail(trail []audit.Entry) any { return auditTrailOut(trail) }

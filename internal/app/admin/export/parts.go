@@ -1,0 +1,63 @@
+package export
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"github.com/paraph/paraph/internal/app/documents"
+	"github.com/paraph/paraph/internal/audit"
+	"github.com/paraph/paraph/internal/aws/files"
+	"github.com/paraph/paraph/internal/document"
+)
+
+// part is one file of a document's folder. Its name is never one that a user chose.
+type part struct {
+	name   string
+	exists bool
+	read   func() ([]byte, error)
+}
+
+func (r *run) parts(ctx context.Context, d *document.Document) []part {
+	sealed := d.Seal != nil
+	original := "original.pdf"
+	if d.ContentType == document.DOCX {
+		original = "original.docx"
+	}
+	return []part{
+		{"document.json", true, func() ([]byte, error) { return readable(r.Shapes.Document(d)) }},
+		{"audit-trail.json", true, func() ([]byte, error) { return r.trail(ctx, d) }},
+		{original, d.Preparation.Scan == document.ScanClean, func() ([]byte, error) { return r.original(ctx, d) }},
+		{"working.pdf", d.Preparation.WorkingSHA256 != "", func() ([]byte, error) { return r.Files.Working(ctx, d) }},
+		{"audit-report.pdf", d.SendRequested(), func() ([]byte, error) { return content(r.Documents.AuditReport(ctx, r.by, d.ID, r.Language)) }},
+		{"sealed.pdf", sealed, func() ([]byte, error) { return content(r.Documents.Sealed(ctx, r.by, d.ID)) }},
+		{"evidence.zip", sealed, func() ([]byte, error) { return content(r.Documents.Evidence(ctx, r.by, d.ID, r.Language)) }},
+	}
+}
+
+func content(file documents.File, err error) ([]byte, error) { return file.Content, err }
+
+func (r *run) trail(ctx context.Context, d *document.Document) ([]byte, error) {
+	trail, err := r.Documents.AuditTrail(ctx, r.by, d)
+	if err != nil {
+		return nil, err
+	}
+	return readable(r.Shapes.Trail(audit.UpTo(trail, d.AuditHash)))
+}
+
+// original checks the file's hash if there is one. A file that inspection has not accepted has none.
+func (r *run) original(ctx context.Context, d *document.Document) ([]byte, error) {
+	if d.Preparation.OriginalSHA256 == "" {
+		return r.Files.ReadCopy(ctx, files.Original(d))
+	}
+	return r.Files.ReadOriginal(ctx, d)
+}
+
+func readable(value any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return text.Bytes(), err
+}
