@@ -6,10 +6,8 @@ import (
 	"errors"
 	"os"
 
-	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
-	adminprogram "github.com/paraph/paraph/internal/program/admin"
 	"github.com/paraph/paraph/internal/program/backend"
 )
 
@@ -21,7 +19,8 @@ type adminCommand struct {
 	Account struct {
 		Create accountCreate `cmd:"" help:"Create an account, or show the one that the address has."`
 		List   accountList   `cmd:"" help:"List the accounts."`
-		Update accountUpdate `cmd:"" help:"Change an account's plan or quota. Without a paid plan its keys are suspended."`
+		Update accountUpdate `cmd:"" help:"Change an account's plan, quota or retention. Without a paid plan its keys are suspended."`
+		Export accountExport `cmd:"" help:"Copy all of an account's documents, with their trails and evidence, to a folder. Run it again to carry on."`
 		Logout accountLogout `cmd:"" help:"End all of an account's dashboard sessions and login links."`
 	} `cmd:"" help:"Manage accounts and their plans."`
 	Key struct {
@@ -67,50 +66,4 @@ func administer[T any](ctx context.Context, on *adminCommand, task func(*backend
 
 type ofAccount struct {
 	Email string `required:"" placeholder:"ADDRESS" help:"The account's address."`
-}
-
-type accountCreate struct {
-	ofAccount `embed:""`
-	Plan      account.Plan `enum:"paid,free" default:"paid" help:"paid or free. The API and webhooks need paid."`
-	withQuota `embed:""`
-}
-
-func (c accountCreate) Run(ctx context.Context, on *adminCommand) error {
-	return administer(ctx, on, func(b *backend.Backend) (*account.Account, error) {
-		created, err := adminprogram.Admin(b).CreateAccount(ctx, c.Email, c.Plan)
-		if err != nil || !c.Quota.given {
-			return created, err
-		}
-		return adminprogram.Admin(b).SetQuota(ctx, c.Email, c.Quota.limit)
-	})
-}
-
-type accountList struct{}
-
-func (accountList) Run(ctx context.Context, on *adminCommand) error {
-	return administer(ctx, on, func(b *backend.Backend) ([]account.Account, error) {
-		all, err := b.Store.Accounts(ctx)
-		return append([]account.Account{}, all...), err
-	})
-}
-
-type accountUpdate struct {
-	ofAccount `embed:""`
-	Plan      *account.Plan `enum:"paid,free" help:"paid or free."`
-	withQuota `embed:""`
-}
-
-func (c accountUpdate) Run(ctx context.Context, on *adminCommand) error {
-	if c.Plan == nil && !c.Quota.given {
-		return errors.New("there is nothing to change: give --plan, --quota or both")
-	}
-	return administer(ctx, on, func(b *backend.Backend) (changed *account.Account, err error) {
-		if c.Plan != nil {
-			changed, err = adminprogram.Admin(b).SetPlan(ctx, c.Email, *c.Plan)
-		}
-		if err != nil || !c.Quota.given {
-			return changed, err
-		}
-		return adminprogram.Admin(b).SetQuota(ctx, c.Email, c.Quota.limit)
-	})
 }

@@ -25,6 +25,9 @@ const (
 	Free Plan = "free"
 )
 
+// MaxRetentionDays is a hundred years.
+const MaxRetentionDays = 36500
+
 // Account owns documents and keys.
 type Account struct {
 	ID        string    `json:"id"`
@@ -33,6 +36,8 @@ type Account struct {
 	CreatedAt time.Time `json:"created_at"`
 	// MonthlyQuota limits the live documents sent in the dashboard in a calendar month. Nil means unlimited.
 	MonthlyQuota *int `json:"monthly_quota,omitempty"`
+	// RetentionDays is how long finished documents are kept after they ended. 0 means that they stay.
+	RetentionDays int `json:"retention_days,omitempty"`
 	// SessionEpoch is raised to end all of the account's dashboard sessions.
 	SessionEpoch int `json:"session_epoch,omitempty"`
 }

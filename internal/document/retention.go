@@ -20,6 +20,8 @@ type Deletion struct {
 	At time.Time `json:"at"`
 	// Purged is set after the first removal of files. The second catches what was uploaded late.
 	Purged bool `json:"purged,omitempty"`
+	// ForGood is set if no old version of a file may stay either: after an erasure, or at the end of the account's retention.
+	ForGood bool `json:"for_good,omitempty"`
 	// Cancelled holds what the mails about a recent cancellation need, since they may not have gone out yet.
 	Cancelled *Document `json:"cancelled,omitempty"`
 }
@@ -109,6 +111,34 @@ func (d *Document) DeleteAt() time.Time {
 		return d.UpdatedAt.Add(keepFor)
 	}
 	return time.Time{}
+}
+
+// RetainedUntil is when the retention of the document's account ends for it. A lock can keep it longer.
+// It is zero if the account has no retention, or the document is not finished.
+func (d *Document) RetainedUntil(a *account.Account) time.Time {
+	if a.RetentionDays <= 0 || d.Status == Draft || d.Status == Pending || d.AwaitsSeal() {
+		return time.Time{}
+	}
+	ended := d.EndedAt
+	if ended.IsZero() { // a failed document was never pending
+		ended = d.UpdatedAt
+	}
+	return ended.Add(time.Duration(a.RetentionDays) * day)
+}
+
+// KeptUntil is the earlier of DeleteAt and RetainedUntil, or zero if the document stays.
+func (d *Document) KeptUntil(a *account.Account) time.Time {
+	return earliest(d.DeleteAt(), d.RetainedUntil(a))
+}
+
+// EndRetention deletes the document for good if it has outlived its account's retention.
+func (d *Document) EndRetention(a *account.Account, now time.Time) []Event {
+	if !reached(d.RetainedUntil(a), now) {
+		return nil
+	}
+	events := d.erase(now)
+	d.Deletion = &Deletion{At: now, ForGood: true}
+	return events
 }
 
 // Gone reports whether the document is deleted, or is due to be. Readers need not wait for the sweeper.

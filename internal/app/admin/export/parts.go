@@ -31,6 +31,7 @@ func (r *run) parts(ctx context.Context, d *document.Document) []part {
 		{"working.pdf", d.Preparation.WorkingSHA256 != "", func() ([]byte, error) { return r.Files.Working(ctx, d) }},
 		{"audit-report.pdf", d.SendRequested(), func() ([]byte, error) { return content(r.Documents.AuditReport(ctx, r.by, d.ID, r.Language)) }},
 		{"sealed.pdf", sealed, func() ([]byte, error) { return content(r.Documents.Sealed(ctx, r.by, d.ID)) }},
+		{"certificate.pdf", sealed, func() ([]byte, error) { return content(r.Documents.Certificate(ctx, r.by, d.ID)) }},
 		{"evidence.zip", sealed, func() ([]byte, error) { return content(r.Documents.Evidence(ctx, r.by, d.ID, r.Language)) }},
 	}
 }
