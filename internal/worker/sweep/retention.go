@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/paraph/paraph/internal/account"
+	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
@@ -138,4 +139,24 @@ func (s sweeper) consider(ctx context.Context, id string, now time.Time) error {
 		return err
 	}
 	return s.purge(ctx, d, now)
+}
+
+// removeFiles leaves old versions to expire, unless the document is deleted for good.
+// Then the record comes first, so that no restore brings back a document whose files are gone.
+func (s sweeper) removeFiles(ctx context.Context, tombstone *document.Document) error {
+	if !tombstone.Deletion.ForGood {
+		return s.Files.Purge(ctx, tombstone.ID)
+	}
+	_, err := s.Files.Erasure(ctx, tombstone.ID)
+	if errors.Is(err, files.ErrNotFound) {
+		err = s.Files.RecordErasure(ctx, files.Erasure{Kind: files.ErasedDocument, ID: tombstone.ID, ErasedAt: tombstone.Deletion.At, By: "retention"})
+	}
+	if err != nil {
+		return err
+	}
+	held, err := s.Files.EraseDocument(ctx, tombstone.ID, files.RespectGovernance)
+	if len(held) > 0 {
+		slog.WarnContext(ctx, "a lock keeps files of a deleted document", "document_id", tombstone.ID, "versions", len(held))
+	}
+	return err
 }
