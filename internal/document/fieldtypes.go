@@ -70,6 +70,8 @@ type FieldRules struct {
 	Prompt, Missing lang.Text
 	// TypedLabel asks for the text of HandwritingInput, and UseEverywhere offers to repeat it.
 	TypedLabel, UseEverywhere lang.Text
+	// Description is the mark's alternative text, and takes the signer's name. Unticked replaces it for an empty square.
+	Description, Unticked lang.Text
 }
 
 // StandInText is what a test helper types where any text will do.
@@ -83,6 +85,7 @@ var fieldTypes = []FieldRules{
 		StandIn:       func(name string) Mark { return Mark{Text: name} },
 		Name:          lang.T("field_types.signature.name"),
 		LongName:      lang.T("field_types.signature.long_name"),
+		Description:   lang.T("mark.signature"),
 		Prompt:        lang.T("field_types.signature.prompt"),
 		Missing:       lang.T("field.is_empty"),
 		TypedLabel:    lang.T("field_types.signature.typed_label"),
@@ -94,6 +97,7 @@ var fieldTypes = []FieldRules{
 		StandIn:       func(name string) Mark { return Mark{Text: initialsOf(name)} },
 		Name:          lang.T("field_types.initials.name"),
 		LongName:      lang.T("field_types.initials.long_name"),
+		Description:   lang.T("mark.initials"),
 		Prompt:        lang.T("field_types.initials.prompt"),
 		Missing:       lang.T("field.is_empty"),
 		TypedLabel:    lang.T("field_types.initials.typed_label"),
@@ -101,28 +105,32 @@ var fieldTypes = []FieldRules{
 	},
 	{
 		Type: Date, Input: NoInput, Look: DateLook, MaxText: MaxName,
-		AnchorSize: Size{110, 24},
-		Fill:       func(_ *Signer, signedAt time.Time) string { return signedAt.Format(time.DateOnly) },
-		Name:       lang.T("field_types.date.name"),
-		LongName:   lang.T("field_types.date.long_name"),
+		AnchorSize:  Size{110, 24},
+		Fill:        func(_ *Signer, signedAt time.Time) string { return signedAt.Format(time.DateOnly) },
+		Name:        lang.T("field_types.date.name"),
+		LongName:    lang.T("field_types.date.long_name"),
+		Description: lang.T("mark.date"),
 	},
 	{
 		Type: CustomText, Input: TextInput, Look: TextLook, MaxText: MaxText, KeepsLines: true, CanBeOptional: true,
-		AnchorSize: Size{160, 24},
-		StandIn:    func(string) Mark { return Mark{Text: StandInText} },
-		Name:       lang.T("field_types.custom_text.name"),
-		LongName:   lang.T("field_types.custom_text.long_name"),
-		Prompt:     lang.T("field_types.custom_text.prompt"),
-		Missing:    lang.T("field.is_empty"),
+		AnchorSize:  Size{160, 24},
+		StandIn:     func(string) Mark { return Mark{Text: StandInText} },
+		Name:        lang.T("field_types.custom_text.name"),
+		LongName:    lang.T("field_types.custom_text.long_name"),
+		Description: lang.T("mark.text"),
+		Prompt:      lang.T("field_types.custom_text.prompt"),
+		Missing:     lang.T("field.is_empty"),
 	},
 	{
 		Type: Checkbox, Input: TickInput, Look: SquareLook, MaxText: MaxName, CanBeOptional: true,
-		AnchorSize: Size{16, 16},
-		StandIn:    func(string) Mark { return Mark{Checked: true} },
-		Name:       lang.T("field_types.checkbox.name"),
-		LongName:   lang.T("field_types.checkbox.long_name"),
-		Prompt:     lang.T("field_types.checkbox.prompt"),
-		Missing:    lang.T("field.is_unticked"),
+		AnchorSize:  Size{16, 16},
+		StandIn:     func(string) Mark { return Mark{Checked: true} },
+		Name:        lang.T("field_types.checkbox.name"),
+		LongName:    lang.T("field_types.checkbox.long_name"),
+		Description: lang.T("mark.ticked"),
+		Unticked:    lang.T("mark.unticked"),
+		Prompt:      lang.T("field_types.checkbox.prompt"),
+		Missing:     lang.T("field.is_unticked"),
 	},
 }
 

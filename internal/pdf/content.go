@@ -13,6 +13,10 @@ import (
 type drawing struct {
 	form object.Ref
 	at   matrix
+	// begin is the operator that opens its marked content, in a tagged file.
+	begin string
+	// field is the structure element of the flattened field that it shows, if any.
+	field object.Ref
 }
 
 // newForm adds a form XObject that shows operators inside 0 0 size, moved by at.
@@ -47,7 +51,11 @@ func (p *page) draw(f *object.File, drawings []drawing) {
 			name += "x"
 		}
 		forms[name] = d.form
-		operators = fmt.Appendf(operators, "q %s /%s Do Q\n", d.at.concat(), name)
+		painting := fmt.Sprintf("q %s /%s Do Q", d.at.concat(), name)
+		if d.begin != "" {
+			painting = d.begin + " " + painting + " EMC"
+		}
+		operators = append(operators, painting+"\n"...)
 	}
 	before := f.Add(object.Stream{Dict: object.Dict{}, Raw: []byte("q\n")})
 	after := f.Add(object.Stream{Dict: object.Dict{}, Raw: operators})

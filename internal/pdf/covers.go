@@ -52,17 +52,17 @@ func (e eraser) paintedCover(paper rect, backdrop object.Ref, translucent bool) 
 	}
 	if !translucent {
 		wider := paper.grown(coverMargin)
-		return stamp{e.file.Add(object.Stream{Dict: drawing(wider, backdrop), Raw: append(whiteFill(paper), draw...)}), wider}
+		return stamp{form: e.file.Add(object.Stream{Dict: drawing(wider, backdrop), Raw: append(whiteFill(paper), draw...)}), area: wider}
 	}
 	wider := paper.grown(2 * coverMargin)
 	group := drawing(wider, backdrop)
 	group["Group"] = object.Dict{"S": object.Name("Transparency"), "I": object.Bool(true)}
 	painted := e.file.Add(object.Stream{Dict: group, Raw: append(whiteFill(wider), draw...)})
-	return stamp{e.file.Add(object.Stream{Dict: drawing(paper, painted), Raw: []byte(draw)}), paper}
+	return stamp{form: e.file.Add(object.Stream{Dict: drawing(paper, painted), Raw: []byte(draw)}), area: paper}
 }
 
 func (e eraser) whiteCover(area rect) stamp {
-	return stamp{e.file.Add(object.Stream{Dict: formInPlace(area, object.Dict{}), Raw: whiteFill(area)}), area}
+	return stamp{form: e.file.Add(object.Stream{Dict: formInPlace(area, object.Dict{}), Raw: whiteFill(area)}), area: area}
 }
 
 func whiteFill(r rect) []byte {

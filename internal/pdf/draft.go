@@ -48,6 +48,10 @@ func stamped(working []byte, fonts *text.Fonts, job Job) (*draft, error) {
 	}
 	lockFields(f)
 	form := editForm(f)
+	if !signedBefore { // validators count a change to the structure tree, or to a page's order of tabs, as one to what was signed
+		form.tags = openStructure(f, pages)
+	}
+	tags := form.tags
 	check := &contentCheck{file: f}
 	for _, p := range pages {
 		switch {
@@ -55,22 +59,18 @@ func stamped(working []byte, fonts *text.Fonts, job Job) (*draft, error) {
 		case signedBefore || p.couldHide(f, stamps[p]) || !check.sound(p):
 			form.addStamps(p, append(check.endLayers(p, stamps[p][0]), stamps[p]...))
 		default:
-			p.draw(f, asDrawings(stamps[p]))
+			p.draw(f, tags.drawings(p, stamps[p]))
 		}
 	}
 	for _, p := range certificate.pages {
-		p.draw(f, asDrawings(stamps[p]))
+		p.draw(f, tags.drawings(p, stamps[p]))
 	}
+	if len(certificate.pages) > 0 {
+		tags.tagCertificate(certificate, job.Certificate.About)
+	}
+	tags.finish()
 	if !signedBefore { // validators count even this as a change to what was signed
 		form.dict["SigFlags"] = object.Int(signaturesAppendOnly)
 	}
 	return &draft{form, pages, certificate}, nil
-}
-
-func asDrawings(stamps []stamp) []drawing {
-	var drawings []drawing
-	for _, s := range stamps {
-		drawings = append(drawings, drawing{s.form, shift(0, 0)})
-	}
-	return drawings
 }

@@ -15,6 +15,7 @@ const drawingCost = 512
 func flattenForm(f *object.File, pages []*page, fonts *text.Fonts) error {
 	painter := &fieldPainter{file: f, font: newEmbeddedFont(f, fonts), archival: isPDFA(f)}
 	check := &contentCheck{file: f}
+	tags := readStructure(f, f, pages)
 	for _, p := range pages {
 		if f.Err() != nil {
 			return f.Err()
@@ -33,7 +34,11 @@ func flattenForm(f *object.File, pages []*page, fonts *text.Fonts) error {
 			if err != nil {
 				return err
 			}
-			drawings = append(drawings, shown...)
+			element := tags.releaseWidget(p, annotation, len(shown) > 0)
+			for _, d := range shown {
+				d.field = element
+				drawings = append(drawings, d)
+			}
 			if area := readRect(f, widget["Rect"]); !area.empty() {
 				p.changed = append(p.changed, area)
 			}
@@ -41,8 +46,9 @@ func flattenForm(f *object.File, pages []*page, fonts *text.Fonts) error {
 		if p.dict["Annots"] = kept; len(kept) == 0 {
 			delete(p.dict, "Annots")
 		}
-		check.show(p, drawings)
+		check.show(p, drawings, tags)
 	}
+	tags.finish()
 	delete(f.Catalog(), "AcroForm")
 	return painter.font.embed()
 }
@@ -71,7 +77,7 @@ func (fp *fieldPainter) drawings(widget object.Dict) ([]drawing, error) {
 		form["OC"] = widget["OC"]
 	}
 	if at, ok := stretch(f, form, area); ok {
-		return []drawing{{appearance, at}}, nil
+		return []drawing{{form: appearance, at: at}}, nil
 	}
 	return nil, nil
 }

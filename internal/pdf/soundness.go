@@ -42,9 +42,14 @@ func (c *contentCheck) sound(p *page) bool {
 
 // show draws on a page of a working file: after its content, or as locked annotations if a viewer might not get there.
 // Like an annotation's appearance, each drawing must only be moved and stretched.
-func (c *contentCheck) show(p *page, drawings []drawing) {
+func (c *contentCheck) show(p *page, drawings []drawing, tags *structure) {
 	f := c.file
 	if len(drawings) == 0 || c.sound(p) {
+		for i, d := range drawings {
+			if tags != nil {
+				drawings[i].begin = tags.markContent(p, d.field, "Form")
+			}
+		}
 		p.draw(f, drawings)
 		return
 	}
@@ -55,7 +60,7 @@ func (c *contentCheck) show(p *page, drawings []drawing) {
 		if numbers := f.Numbers(form["Matrix"]); len(numbers) == len(matrix{}) {
 			area = matrix(numbers).bounds(area)
 		}
-		stamps = append(stamps, stamp{d.form, d.at.bounds(area)})
+		stamps = append(stamps, stamp{form: d.form, area: d.at.bounds(area)})
 	}
 	annotations := slices.Clone(f.Array(p.dict["Annots"]))
 	for _, s := range append(c.endLayers(p, stamps[0]), stamps...) {
@@ -63,6 +68,9 @@ func (c *contentCheck) show(p *page, drawings []drawing) {
 			"Type": object.Name("Annot"), "Subtype": object.Name("Stamp"), "F": object.Int(annotationPrint | annotationLocked),
 			"Rect": s.area.array(), "AP": object.Dict{"N": s.form}, "OC": f.Dict(s.form)["OC"],
 		}))
+	}
+	for i, annotation := range annotations[len(annotations)-len(drawings):] {
+		tags.tagFlattened(p, drawings[i].field, annotation.(object.Ref))
 	}
 	p.dict["Annots"] = annotations
 }
@@ -79,5 +87,5 @@ func (c *contentCheck) endLayers(p *page, first stamp) []stamp {
 		return nil
 	}
 	size := Page{first.area.width(), first.area.height()}
-	return []stamp{{newForm(f, size, shift(0, 0), object.Dict{}, bytes.Repeat([]byte("EMC\n"), deepest)), first.area}}
+	return []stamp{{form: newForm(f, size, shift(0, 0), object.Dict{}, bytes.Repeat([]byte("EMC\n"), deepest)), area: first.area}}
 }

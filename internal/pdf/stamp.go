@@ -21,6 +21,8 @@ type Mark struct {
 	Cover  *Box // where a placeholder is taken off the page first; lies inside Box
 	// Placeholder is the text in Cover.
 	Placeholder string
+	// Description is the alternative text, which says whose mark of which kind it is. Language is its tag, such as "de".
+	Description, Language string
 }
 
 // Entry is the mark's text in its field.
@@ -33,8 +35,9 @@ const watermarkShare = 0.6
 
 // stamp is a form whose matrix puts it in its place on a page.
 type stamp struct {
-	form object.Ref
-	area rect
+	form  object.Ref
+	area  rect
+	label label
 }
 
 // stamper makes the stamps of one job.
@@ -83,8 +86,8 @@ func (p *page) place(box Box) matrix {
 	return shift(box.X, p.size.Height-box.Y-box.Height).then(p.toUser)
 }
 
-func (s *stamper) newStamp(size Page, at matrix, resources object.Dict, operators []byte) stamp {
-	return stamp{newForm(s.file, size, at, resources, operators), at.bounds(rect{0, 0, size.Width, size.Height})}
+func (s *stamper) newStamp(l label, size Page, at matrix, resources object.Dict, operators []byte) stamp {
+	return stamp{newForm(s.file, size, at, resources, operators), at.bounds(rect{0, 0, size.Width, size.Height}), l}
 }
 
 func (s *stamper) mark(mark Mark) error {
@@ -106,7 +109,7 @@ func (s *stamper) mark(mark Mark) error {
 	if err != nil || len(operators) == 0 {
 		return err
 	}
-	s.stamps[p] = append(s.stamps[p], s.newStamp(Page{box.Width, box.Height}, p.place(box), resources, operators))
+	s.stamps[p] = append(s.stamps[p], s.newStamp(mark.label(), Page{box.Width, box.Height}, p.place(box), resources, operators))
 	return nil
 }
 
@@ -137,10 +140,10 @@ func drawCheckbox(mark Mark, page Page) []byte {
 }
 
 // watermark writes across every page in outline letters, which hide no text and need no transparency.
-func (s *stamper) watermark(label string) error {
-	// The label is set in a box of this size, and the box is scaled to each page.
+func (s *stamper) watermark(word string) error {
+	// The word is set in a box of this size, and the box is scaled to each page.
 	const width, height = 500.0, 170.0
-	letters, err := s.font.set.Fit(label, width, height, text.Style{Face: text.Bold, Size: height, Align: text.Center})
+	letters, err := s.font.set.Fit(word, width, height, text.Style{Face: text.Bold, Size: height, Align: text.Center})
 	if err != nil {
 		return err
 	}
@@ -159,7 +162,7 @@ func (s *stamper) watermark(label string) error {
 				then(turn(math.Atan2(p.size.Height, p.size.Width))).
 				then(shift(p.size.Width/2, p.size.Height/2))
 			operators := fmt.Appendf(nil, "%s 0.6 G 2 w 1 j 1 Tr\n%s", at.concat(), letters)
-			made[key] = s.newStamp(p.size, p.toUser, s.font.resources(), operators)
+			made[key] = s.newStamp(label{words: word}, p.size, p.toUser, s.font.resources(), operators)
 		}
 		s.stamps[p] = append(s.stamps[p], made[key])
 	}

@@ -18,6 +18,7 @@ type formEditor struct {
 	dict  object.Dict
 	taken map[string]bool
 	count int
+	tags  *structure
 }
 
 func editForm(f *object.File) *formEditor {
@@ -47,11 +48,16 @@ func (e *formEditor) addStamps(p *page, stamps []stamp) {
 // addSignatureField adds an empty signature field that looks like the stamp, and returns it.
 func (e *formEditor) addSignatureField(p *page, role string, look stamp) object.Dict {
 	f := e.file
+	if corner := visibleBox(f, p.inherited); look.area == (rect{}) && corner.left < 0 && corner.bottom < 0 {
+		// PDF/UA asks for no tag on a field that is not within the page. A tag on a timestamp would invalidate the seal.
+		look.area = rect{corner.left, corner.bottom, corner.left, corner.bottom}
+	}
 	widget := object.Dict{
 		"Type":    object.Name("Annot"),
 		"Subtype": object.Name("Widget"),
 		"FT":      object.Name("Sig"),
 		"T":       object.Text(e.freeName(role)),
+		"TU":      optionalText(look.label.words),
 		"F":       object.Int(annotationPrint | annotationLocked),
 		"P":       p.ref,
 		"Rect":    look.area.array(),
@@ -59,6 +65,9 @@ func (e *formEditor) addSignatureField(p *page, role string, look stamp) object.
 	}
 	ref := f.Add(widget)
 	p.annotate(f, ref)
+	if e.tags.orderTabs(p); !look.area.empty() {
+		e.tags.tagWidget(p, ref, look.label)
+	}
 	fields := append(f.Array(e.dict["Fields"]), ref)
 	if list, numbered := e.dict["Fields"].(object.Ref); numbered {
 		f.Set(list, fields)

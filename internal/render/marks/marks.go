@@ -2,9 +2,11 @@
 package marks
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf"
 	"github.com/paraph/paraph/internal/render/entry"
 )
@@ -37,6 +39,33 @@ func ForAll(filled []document.FilledField) ([]pdf.Mark, error) {
 		mark, err := For(f)
 		if err != nil {
 			return nil, err
+		}
+		all = append(all, mark)
+	}
+	return all, nil
+}
+
+// Described returns what is drawn for each of a document's fields, with alternative text in the language of its signer.
+// fallback is for a signer who has none.
+func Described(d *document.Document, fallback lang.Language, filled []document.FilledField) ([]pdf.Mark, error) {
+	var all []pdf.Mark
+	for _, f := range filled {
+		mark, err := For(f)
+		if err != nil {
+			return nil, err
+		}
+		signer, err := d.Signer(f.Field.SignerID)
+		if err != nil {
+			return nil, fmt.Errorf("describing field %s: %w", f.Field.ID, err)
+		}
+		rules, _ := f.Field.Type.Rules() // For has found them
+		description, language := rules.Description, cmp.Or(signer.Language, fallback)
+		if mark.Square && !mark.Ticked {
+			description = rules.Unticked
+		}
+		mark.Description, mark.Language = description.With(signer.DisplayName()).In(language), string(language)
+		if f.Field.Label != "" {
+			mark.Description += " (" + f.Field.Label + ")"
 		}
 		all = append(all, mark)
 	}

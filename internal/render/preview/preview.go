@@ -11,6 +11,7 @@ import (
 
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf"
 	"github.com/paraph/paraph/internal/pdf/pdfium"
 	"github.com/paraph/paraph/internal/pdf/text"
@@ -132,7 +133,7 @@ func (p *Previews) stamped(ctx context.Context, d *document.Document, working []
 			filled = append(filled, document.FilledField{Field: f})
 		}
 	}
-	wanted, err := marks.ForAll(slices.DeleteFunc(filled, func(f document.FilledField) bool {
+	wanted, err := marks.Described(d, lang.English, slices.DeleteFunc(filled, func(f document.FilledField) bool {
 		return !slices.ContainsFunc(fields, func(field document.Field) bool { return field.ID == f.Field.ID })
 	}))
 	if err != nil {
