@@ -133,8 +133,12 @@ func (d *Document) Text(s string, width float64, style text.Style) Block {
 		return b
 	}
 	style.ColorSpace = colorSpace
-	ops, height, err := d.glyphs.Paragraph(d.fonts.Printable(s), width, style)
-	d.err = cmp.Or(d.err, err)
+	var ops []byte
+	var height float64
+	d.set(s, func(s string) (err error) {
+		ops, height, err = d.glyphs.Paragraph(s, width, style)
+		return err
+	})
 	d.paragraphs[key] = drawn(ops, width, height, Paragraph)
 	return d.paragraphs[key]
 }
@@ -142,10 +146,20 @@ func (d *Document) Text(s string, width float64, style text.Style) Block {
 // Fit shrinks s until it fits a box.
 func (d *Document) Fit(s string, width, height float64, style text.Style) Block {
 	style.ColorSpace = colorSpace
-	ops, err := d.glyphs.Fit(d.fonts.Printable(s), width, height, style)
-	d.err = cmp.Or(d.err, err)
+	var ops []byte
+	d.set(s, func(s string) (err error) {
+		ops, err = d.glyphs.Fit(s, width, height, style)
+		return err
+	})
 	if len(ops) > 0 {
 		ops = placed(nil, ops, 1, 0, -height)
 	}
 	return drawn(ops, width, height, Paragraph)
+}
+
+// set draws s, or failing that, what the fonts have of it. If a font is damaged, the built-in ones remain.
+func (d *Document) set(s string, draw func(string) error) {
+	if draw(s) != nil && draw(d.fonts.Printable(s)) != nil {
+		d.err = cmp.Or(d.err, draw(text.BuiltInOnly(d.fonts.Printable(s))))
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"fmt"
 	"strings"
+	"sync"
 	"unicode/utf16"
 
 	"github.com/paraph/paraph/internal/pdf/text"
@@ -56,10 +57,18 @@ func (f *file) Object(source string) int {
 	return len(f.objects)
 }
 
+// packers are reused, since making one takes longer than packing a page.
+var packers = sync.Pool{New: func() any {
+	packer, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // fails only for an unknown level
+	return packer
+}}
+
 // Stream implements text.ObjectWriter.
 func (f *file) Stream(dictEntries string, data []byte) int {
 	var packed bytes.Buffer
-	packer := zlib.NewWriter(&packed)
+	packer := packers.Get().(*zlib.Writer)
+	defer packers.Put(packer)
+	packer.Reset(&packed)
 	_, _ = packer.Write(data) // the writer is a buffer
 	_ = packer.Close()
 	return f.Object(fmt.Sprintf("<< %s /Filter /FlateDecode /Length %d >>\nstream\n%s\nendstream", dictEntries, packed.Len(), &packed))

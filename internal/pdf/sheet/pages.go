@@ -72,6 +72,12 @@ func (d *Document) WritePages(w text.ObjectWriter) ([]Page, error) {
 
 // content returns the operators of a block that hangs from the top of the page, at its left margin.
 func (b Block) content() (ops []byte, elements []Element) {
+	const framing = 80 // about how many bytes place and mark a piece
+	size := 0
+	for _, p := range b.pieces {
+		size += len(p.ops) + framing
+	}
+	ops = make([]byte, 0, size)
 	for _, p := range b.pieces {
 		x, y := left+p.right, pageHeight-p.down
 		if p.role == "" {

@@ -3,6 +3,8 @@ package sheet
 import (
 	"cmp"
 	"fmt"
+	"image"
+	"image/color"
 
 	"github.com/paraph/paraph/internal/pdf/raster"
 )
@@ -11,6 +13,27 @@ import (
 type picture struct {
 	dictEntries string
 	samples     []byte
+}
+
+// newPicture blends ink with white, since PDF/A-1 forbids transparency. Pure white is masked out,
+// because a viewer may show a calibrated white as a faint tint.
+func newPicture(pixels *image.NRGBA) picture {
+	size := pixels.Rect.Size()
+	dict := fmt.Sprintf("/Type /XObject /Subtype /Image /Width %d /Height %d /BitsPerComponent 8 /ColorSpace ", size.X, size.Y)
+	rgb, ok := raster.OneColour(pixels)
+	if !ok {
+		return picture{dict + raster.SRGB + " /Mask [255 255 255 255 255 255]", raster.Colours(pixels, true)}
+	}
+	// A pen's ink takes one byte a pixel, which is its strength.
+	shades := image.NewNRGBA(image.Rect(0, 0, 256, 1))
+	for strength := range 256 {
+		shades.SetNRGBA(strength, 0, color.NRGBA{rgb[0], rgb[1], rgb[2], byte(strength)})
+	}
+	samples := make([]byte, size.X*size.Y)
+	for i := range samples {
+		samples[i] = pixels.Pix[4*i+3]
+	}
+	return picture{dict + fmt.Sprintf("[/Indexed %s 255 <%X>] /Mask [0 0]", raster.SRGB, raster.Colours(shades, true)), samples}
 }
 
 // Picture shows the ink of a PNG on white, as large as fits a box, at the box's left. It is decoration until it is Described.
@@ -31,8 +54,7 @@ func (d *Document) Ink(png []byte, width, height float64) (Block, error) {
 		return Block{}, err
 	}
 	size := pixels.Rect.Size()
-	dict := fmt.Sprintf("/Type /XObject /Subtype /Image /Width %d /Height %d /BitsPerComponent 8 /ColorSpace %s", size.X, size.Y, raster.SRGB)
-	d.pictures = append(d.pictures, picture{dict, raster.Colours(pixels, true)})
+	d.pictures = append(d.pictures, newPicture(pixels))
 	scale := min(width/float64(size.X), height/float64(size.Y))
 	w, h := scale*float64(size.X), scale*float64(size.Y)
 	return drawn(fmt.Appendf(nil, "q %.3f 0 0 %.3f 0 %.3f cm /P%d Do Q\n", w, h, -(height+h)/2, len(d.pictures)), w, height, ""), nil

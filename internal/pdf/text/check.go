@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/go-text/typesetting/language"
 	"github.com/go-text/typesetting/segmenter"
 )
 
@@ -61,6 +62,16 @@ func (f *Fonts) Printable(s string) string {
 		out.WriteString(string(letter))
 	}
 	return out.String()
+}
+
+// BuiltInOnly returns s with U+FFFD in place of each character that could need an installed font.
+func BuiltInOnly(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' || builtInScript(language.LookupScript(r)) && builtIn[Regular].has([]rune{r}) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, s)
 }
 
 func (f *Fonts) checkLetter(letter []rune) error {

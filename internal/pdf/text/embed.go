@@ -91,9 +91,9 @@ func toUnicode(glyphs []glyph) []byte {
 	for chunk := range slices.Chunk(glyphs[1:], 100) {
 		fmt.Fprintf(b, "%d beginbfchar\n", len(chunk))
 		for _, g := range chunk {
-			fmt.Fprintf(b, "<%04X> <", code)
+			b.Write(append(appendCode(append(b.AvailableBuffer(), '<'), code), "> <"...))
 			for _, unit := range utf16.Encode([]rune(g.text)) {
-				fmt.Fprintf(b, "%04X", unit)
+				b.Write(appendCode(b.AvailableBuffer(), int(unit)))
 			}
 			b.WriteString(">\n")
 			code++

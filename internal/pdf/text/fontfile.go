@@ -27,14 +27,33 @@ type fontFile struct {
 	cmap     font.Cmap
 	face     *font.Face
 	shaper   shaping.HarfbuzzShaper
-	outlines map[font.GID]outline
+	forms    map[font.GID]*form
 }
 
 // shapedGlyph is a glyph of a source font, with its outline moved by its offset.
 type shapedGlyph struct {
 	textIndex int
 	advance   int
-	outline   outline
+	*form
+}
+
+// form is an outline with what embedding it takes. Those of a font's glyphs are worked out once, and never changed.
+type form struct {
+	outline outline
+	ink     bounds
+	data    string // its entry in the glyf table
+}
+
+func newForm(o outline) *form {
+	ink := o.bounds()
+	return &form{o, ink, encodeOutline(o, ink)}
+}
+
+func (f *form) moved(dx, dy int) *form {
+	if dx == 0 && dy == 0 {
+		return f
+	}
+	return newForm(f.outline.moved(dx, dy))
 }
 
 // has reports whether the font covers letter. A damaged file covers nothing.
@@ -96,7 +115,7 @@ func (f *fontFile) readFace(loader *opentype.Loader) error {
 		return err
 	}
 	f.face = font.NewFace(parsed)
-	f.outlines = map[font.GID]outline{}
+	f.forms = map[font.GID]*form{}
 	return nil
 }
 
@@ -119,7 +138,7 @@ func (f *fontFile) unshaped(r rune) ([]shapedGlyph, error) {
 	}
 	id, _ := f.face.NominalGlyph(r)
 	advance := float64(f.face.HorizontalAdvance(id)) * em / float64(f.face.Upem())
-	return []shapedGlyph{{advance: int(math.Round(advance)), outline: f.outline(id)}}, nil
+	return []shapedGlyph{{advance: int(math.Round(advance)), form: f.form(id)}}, nil
 }
 
 // shape returns the glyphs of a run from left to right.
@@ -136,18 +155,18 @@ func (f *fontFile) shape(run shaping.Input) ([]shapedGlyph, error) {
 		glyphs[i] = shapedGlyph{
 			textIndex: g.TextIndex(),
 			advance:   g.Advance.Round(),
-			outline:   f.outline(g.GlyphID).moved(g.XOffset.Round(), g.YOffset.Round()),
+			form:      f.form(g.GlyphID).moved(g.XOffset.Round(), g.YOffset.Round()),
 		}
 	}
 	return glyphs, nil
 }
 
-func (f *fontFile) outline(id font.GID) outline {
-	o, known := f.outlines[id]
+func (f *fontFile) form(id font.GID) *form {
+	o, known := f.forms[id]
 	if !known {
 		data, _ := f.face.GlyphDataOutline(id)
-		o = newOutline(data.Segments, em/float64(f.face.Upem()))
-		f.outlines[id] = o
+		o = newForm(newOutline(data.Segments, em/float64(f.face.Upem())))
+		f.forms[id] = o
 	}
 	return o
 }

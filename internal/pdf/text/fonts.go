@@ -105,6 +105,9 @@ func (f *Fonts) find(letter []rune, script language.Script, face Face) *fontFile
 
 // undrawable characters have no agreed look, whatever a font holds for them.
 func undrawable(r rune) bool {
+	if r >= ' ' && r < unicode.MaxASCII {
+		return false
+	}
 	return unicode.In(r, unicode.Cc, unicode.Co, unicode.Noncharacter_Code_Point)
 }
 

@@ -18,6 +18,12 @@ func AppendNumber(to []byte, number float64) []byte {
 	return to
 }
 
+// appendCode appends two bytes in hexadecimal.
+func appendCode(to []byte, code int) []byte {
+	const digits = "0123456789ABCDEF"
+	return append(to, digits[code>>12&15], digits[code>>8&15], digits[code>>4&15], digits[code&15])
+}
+
 // FillColor returns the operators that choose a colour, as [Style] describes it.
 func FillColor(c [3]float64, space string) string {
 	if c[0] == c[1] && c[1] == c[2] {

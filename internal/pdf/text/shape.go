@@ -16,9 +16,8 @@ import (
 // cluster is the smallest piece of text with a shape of its own: a letter with
 // its marks, a ligature or a syllable.
 type cluster struct {
-	text      []rune
-	outline   outline
-	ink       bounds
+	text []rune
+	*form
 	advance   int
 	level     int  // of bidirectional embedding; odd is right to left
 	wordStart bool // a line may break before it
@@ -72,7 +71,7 @@ func (f *Fonts) shapeParagraph(text []rune, face Face) (paragraph, error) {
 		if err != nil {
 			return paragraph{}, err
 		}
-		p.clusters = append(p.clusters, r.clusters(text, glyphs, wordStarts)...)
+		p.clusters = r.appendClusters(p.clusters, text, glyphs, wordStarts)
 	}
 	return p, nil
 }
@@ -81,6 +80,10 @@ func (f *Fonts) shapeParagraph(text []rune, face Face) (paragraph, error) {
 // direction. The bidi package's runs merge levels of one direction, which puts
 // a number after Hebrew or Arabic on the wrong side, so its levels are read directly.
 func bidiLevels(text []rune) (levels []int, rightToLeft bool) {
+	const firstRightToLeft = '\u0590'
+	if !slices.ContainsFunc(text, func(r rune) bool { return r >= firstRightToLeft }) {
+		return make([]int, len(text)), false
+	}
 	// A space at the end always takes the level of the paragraph.
 	runs := new(bidi.Paragraph).Segment(append(slices.Clip(text), ' '), bidi.Neutral)
 	resolved := reflect.ValueOf(runs).FieldByName("levels")
@@ -166,28 +169,29 @@ func (r run) input(text []rune, han language.Language) shaping.Input {
 	return in
 }
 
-// clusters gathers the run's glyphs, given from left to right, into clusters in logical order.
-func (r run) clusters(text []rune, glyphs []shapedGlyph, wordStarts []bool) []cluster {
-	byStart := make([]*cluster, r.end-r.start)
+// appendClusters gathers the run's glyphs, given from left to right, into clusters in logical order.
+func (r run) appendClusters(clusters []cluster, text []rune, glyphs []shapedGlyph, wordStarts []bool) []cluster {
+	first := len(clusters)
+	clusters = append(clusters, make([]cluster, r.end-r.start)...)
+	byStart := clusters[first:]
 	for _, g := range glyphs {
-		i := g.textIndex - r.start
-		if byStart[i] == nil {
-			byStart[i] = &cluster{level: r.level, wordStart: wordStarts[g.textIndex]}
+		c := &byStart[g.textIndex-r.start]
+		if c.form == nil {
+			*c = cluster{form: g.form, level: r.level, wordStart: wordStarts[g.textIndex]}
+		} else {
+			c.form = newForm(slices.Concat(c.outline, g.outline.moved(c.advance, 0)))
 		}
-		c := byStart[i]
-		c.outline = append(c.outline, g.outline.moved(c.advance, 0)...)
 		c.advance += g.advance
 	}
-	var clusters []cluster
+	clusters = clusters[:first]
+	start := 0
 	for i, c := range byStart {
-		if c != nil {
-			c.ink = c.outline.bounds()
-			c.advance = max(c.advance, 0)
-			clusters = append(clusters, *c)
+		if c.form != nil {
+			c.advance, start = max(c.advance, 0), r.start+i
+			clusters = append(clusters, c)
 		}
-		if len(clusters) > 0 {
-			last := &clusters[len(clusters)-1]
-			last.text = append(last.text, text[r.start+i])
+		if len(clusters) > first {
+			clusters[len(clusters)-1].text = text[start : r.start+i+1]
 		}
 	}
 	return clusters
@@ -197,18 +201,18 @@ func (c cluster) isSpace() bool {
 	return len(c.outline) == 0 && unicode.IsSpace(c.text[0])
 }
 
-// glyphs returns what stands for c in the embedded font. PDF readers reverse
+// appendGlyphs appends what stands for c in the embedded font. PDF readers reverse
 // right-to-left text one character at a time, so there each character has a
 // glyph: the leftmost holds the ink, and all share the width.
-func (c cluster) glyphs() []glyph {
-	inked := glyph{text: string(c.text), advance: c.advance, ink: c.ink, data: encodeOutline(c.outline, c.ink)}
+func (c cluster) appendGlyphs(glyphs []glyph) []glyph {
+	inked := glyph{text: string(c.text), advance: c.advance, ink: c.ink, data: c.data}
 	if c.level%2 == 0 {
-		return []glyph{inked}
+		return append(glyphs, inked)
 	}
 	share := c.advance / len(c.text)
 	inked.text = string(c.text[len(c.text)-1])
 	inked.advance -= share * (len(c.text) - 1)
-	glyphs := []glyph{inked}
+	glyphs = append(glyphs, inked)
 	for _, r := range slices.Backward(c.text[:len(c.text)-1]) {
 		glyphs = append(glyphs, glyph{text: string(r), advance: share})
 	}

@@ -4,7 +4,6 @@
 package text
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -72,7 +71,7 @@ type Set struct {
 // NewSet returns an empty set.
 func (f *Fonts) NewSet() *Set {
 	notdef := glyph{}
-	return &Set{fonts: f, glyphs: []glyph{notdef}, codes: map[glyph]int{}}
+	return &Set{fonts: f, glyphs: []glyph{notdef}, codes: make(map[glyph]int, 256)}
 }
 
 // Fit returns content-stream operators that draw str, vertically centred, with
@@ -143,7 +142,8 @@ func positive(values ...float64) bool {
 }
 
 func (s *Set) draw(b block, width, top float64, style Style) ([]byte, error) {
-	var shown bytes.Buffer
+	shown := make([]byte, 0, 512)
+	var glyphs []glyph
 	scale := b.size / em
 	for _, l := range b.lines {
 		baseline := top - float64(l.ascent)*scale
@@ -153,22 +153,24 @@ func (s *Set) draw(b block, width, top float64, style Style) ([]byte, error) {
 		}
 		slack := width - float64(l.right-l.left)*scale
 		x := slack*style.Align.share(l.rightToLeft) - float64(l.left)*scale
-		fmt.Fprintf(&shown, "1 0 0 1 %.3f %.3f Tm <", x, baseline)
+		shown = append(AppendNumber(append(shown, "1 0 0 1 "...), x), ' ')
+		shown = append(AppendNumber(shown, baseline), " Tm <"...)
 		for _, c := range l.clusters {
-			for _, g := range c.glyphs() {
-				fmt.Fprintf(&shown, "%04X", s.code(g))
+			glyphs = c.appendGlyphs(glyphs[:0])
+			for _, g := range glyphs {
+				shown = appendCode(shown, s.code(g))
 			}
 		}
-		shown.WriteString("> Tj\n")
+		shown = append(shown, "> Tj\n"...)
 	}
 	if len(s.glyphs) > math.MaxUint16 {
 		return nil, errors.New("text: more than 65,535 different glyphs in one PDF")
 	}
-	if shown.Len() == 0 {
+	if len(shown) == 0 {
 		return nil, nil
 	}
 	const frame = "q %s BT /%s %.5f Tf\n%sET Q\n"
-	return fmt.Appendf(nil, frame, FillColor(style.Color, style.ColorSpace), resourceName, b.size, shown.Bytes()), nil
+	return fmt.Appendf(nil, frame, FillColor(style.Color, style.ColorSpace), resourceName, b.size, shown), nil
 }
 
 // code returns the character code of g, which is also its index in the font.

@@ -30,25 +30,51 @@ func encodeOutline(o outline, ink bounds) string {
 		return ""
 	}
 	var contourEnds []int
-	flags := make([]byte, len(o))
-	xs, ys := make([]byte, 0, 2*len(o)), make([]byte, 0, 2*len(o))
+	var flags, xs, ys []byte
 	var previous point
 	for i, p := range o {
-		if i == len(o)-1 || o[i+1].first {
-			contourEnds = append(contourEnds, i)
+		last := i == len(o)-1 || o[i+1].first
+		if !last && !p.first && implied(o[i-1], p, o[i+1]) {
+			continue
 		}
+		var flag, xFlags, yFlags byte
 		if p.onCurve {
-			flags[i] = 1
+			flag = 1
 		}
-		xs = appendWords(xs, p.x-previous.x)
-		ys = appendWords(ys, p.y-previous.y)
-		previous = p
+		xs, xFlags = appendStep(xs, p.x-previous.x)
+		ys, yFlags = appendStep(ys, p.y-previous.y)
+		flags, previous = append(flags, flag|xFlags|yFlags<<1), p
+		if last {
+			contourEnds = append(contourEnds, len(flags)-1)
+		}
 	}
 	const instructionLength = 0
 	b := appendWords(nil, len(contourEnds), ink.left, ink.bottom, ink.right, ink.top)
 	b = appendWords(b, contourEnds...)
 	b = appendWords(b, instructionLength)
 	return string(padded(append(append(append(b, flags...), xs...), ys...)))
+}
+
+// implied reports whether p lies halfway between two control points, to the nearest unit, where TrueType needs no point.
+func implied(before, p, after point) bool {
+	halfway := func(a, middle, b int) bool { return a+b-2*middle >= -1 && a+b-2*middle <= 1 }
+	return p.onCurve && !before.onCurve && !after.onCurve && halfway(before.x, p.x, after.x) && halfway(before.y, p.y, after.y)
+}
+
+// appendStep appends the distance from one point to the next in as few bytes as it takes, and returns the flags
+// that say so for x. Those for y are one bit higher.
+func appendStep(b []byte, step int) ([]byte, byte) {
+	const oneByte, sameOrPositive = 0x02, 0x10
+	switch {
+	case step == 0:
+		return b, sameOrPositive
+	case step > 0 && step < 256:
+		return append(b, byte(step)), oneByte | sameOrPositive
+	case step < 0 && step > -256:
+		return append(b, byte(-step)), oneByte
+	default:
+		return appendWords(b, step), 0
+	}
 }
 
 func padded(b []byte) []byte {

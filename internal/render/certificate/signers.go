@@ -44,7 +44,7 @@ func (c *certificate) signer(number int, s document.Signer, filled []document.Fi
 		c.rows(signerLabels, sheet.Width-numberWidth, below...),
 	)
 	place := c.Text(strconv.Itoa(number), numberWidth, style.Tinted(name, style.Blue)).Decoration()
-	return sheet.Stack(sheet.Overlay(place, card.At(numberWidth, 0)).Padded(7, 5), style.Rule())
+	return sheet.Stack(sheet.Overlay(place, card.At(numberWidth, 0)).Padded(6, 4), style.Rule())
 }
 
 // signerRows returns the rows that stand beside the mark, and those that take the whole width below it.
