@@ -13,7 +13,12 @@ import (
 	"time"
 )
 
-const formatVersion = 1
+const (
+	formatVersion = 1
+	// An inbox that passes maxMessages drops its oldest, down to keptMessages, so that its file is seldom rewritten.
+	maxMessages  = 5000
+	keptMessages = 4000
+)
 
 // Message is one mail as one recipient gets it.
 type Message struct {
@@ -23,6 +28,8 @@ type Message struct {
 	Text    string    `json:"text"`
 	HTML    string    `json:"html"`
 	SentAt  time.Time `json:"sent_at"`
+
+	Attachments []Attachment `json:"attachments,omitempty"`
 }
 
 type line struct {
@@ -36,11 +43,15 @@ type Inbox struct {
 
 	mu       sync.Mutex
 	messages []Message
+	shelf    shelf
 }
 
 // Open reads the inbox that is kept in file. With an empty name, the inbox is in memory.
 func Open(file string) (*Inbox, error) {
-	in := &Inbox{file: file, messages: []Message{}}
+	in := &Inbox{file: file, messages: []Message{}, shelf: shelf{contents: map[string][]byte{}}}
+	if file != "" {
+		in.shelf.folder = file + ".files"
+	}
 	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return in, nil
@@ -73,28 +84,46 @@ func (in *Inbox) Record(request []byte, now time.Time) error {
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	for i, a := range message.Attachments {
+		if err := in.shelf.put(a); err != nil {
+			return err
+		}
+		message.Attachments[i].content = nil
+	}
 	for _, to := range recipients {
 		message.To, message.SentAt = to, now.UTC()
-		if err := in.save(message); err != nil {
+		if err := in.save(os.O_APPEND, message); err != nil {
 			return err
 		}
 		in.messages = append(in.messages, message)
 	}
+	if len(in.messages) > maxMessages {
+		in.messages = slices.Clone(in.messages[len(in.messages)-keptMessages:])
+		return errors.Join(in.save(os.O_TRUNC, in.messages...), in.shelf.keepNewest(in.messages))
+	}
+	if len(message.Attachments) > 0 {
+		return in.shelf.keepNewest(in.messages)
+	}
 	return nil
 }
 
-func (in *Inbox) save(message Message) error {
+// save adds messages to the file with os.O_APPEND, and replaces its content with os.O_TRUNC.
+func (in *Inbox) save(mode int, messages ...Message) error {
 	if in.file == "" {
 		return nil
 	}
-	text, err := json.Marshal(line{formatVersion, message})
+	var lines []byte
+	for _, message := range messages {
+		text, err := json.Marshal(line{formatVersion, message})
+		if err != nil {
+			return err
+		}
+		lines = fmt.Appendf(lines, "\n%s", text)
+	}
+	file, err := os.OpenFile(in.file, mode|os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(in.file, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(file, "\n%s", text)
+	_, err = file.Write(lines)
 	return errors.Join(err, file.Close())
 }

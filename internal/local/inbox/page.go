@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"html/template"
 	"io"
+	"mime"
 	"net/http"
 	"regexp"
 	"slices"
@@ -33,7 +34,7 @@ var (
 )
 
 // ServeHTTP answers with the inbox page, with JSON if the client accepts that,
-// or, given ?html=N, with the HTML part of the Nth message.
+// or, given ?html=N, with the HTML part of the Nth message, and given ?file=SHA256, with an attachment.
 func (in *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	messages := in.Messages()
 	w.Header().Set("Cache-Control", "no-store")
@@ -42,6 +43,8 @@ func (in *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case r.URL.Query().Has("html"):
 		serveHTMLPart(w, r, messages)
+	case r.URL.Query().Has("file"):
+		in.serveAttachment(w, r)
 	case strings.Contains(r.Header.Get("Accept"), "application/json"):
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(messages)
@@ -60,6 +63,18 @@ func serveHTMLPart(w http.ResponseWriter, r *http.Request, messages []Message) {
 	// Like a mail program, run no script and load nothing.
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'")
 	_, _ = io.WriteString(w, messages[number-1].HTML)
+}
+
+func (in *Inbox) serveAttachment(w http.ResponseWriter, r *http.Request) {
+	a, found := in.attachment(r.URL.Query().Get("file"))
+	if !found {
+		http.Error(w, "The inbox has no such file. It keeps only the latest 100 MB of attachments.", http.StatusNotFound)
+		return
+	}
+	w.Header().Set("Content-Type", a.ContentType)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": a.Filename}))
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	_, _ = w.Write(a.content)
 }
 
 type numbered struct {

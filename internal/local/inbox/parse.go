@@ -48,11 +48,16 @@ func parseSendEmail(body []byte) (message Message, recipients []string, err erro
 	return message, recipients, err
 }
 
-// readPart keeps the first text and the first HTML that it finds, at any depth.
+// readPart keeps the first text and the first HTML that it finds, at any depth, and every attachment.
 func (m *Message) readPart(header textproto.MIMEHeader, body io.Reader) error {
 	kind, parameters, err := mime.ParseMediaType(cmp.Or(header.Get("Content-Type"), "text/plain"))
+	disposition, about, _ := mime.ParseMediaType(header.Get("Content-Disposition")) // most parts have none
 	switch {
 	case err != nil:
+	case disposition == "attachment":
+		var content []byte
+		content, err = io.ReadAll(decoded(header, body))
+		m.Attachments = append(m.Attachments, newAttachment(about["filename"], kind, content))
 	case strings.HasPrefix(kind, "multipart/"):
 		err = m.readParts(multipart.NewReader(body, parameters["boundary"]))
 	case kind == "text/plain" && m.Text == "":
@@ -79,12 +84,16 @@ func (m *Message) readParts(parts *multipart.Reader) error {
 }
 
 func readText(header textproto.MIMEHeader, body io.Reader) (string, error) {
+	text, err := io.ReadAll(decoded(header, body))
+	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
+}
+
+func decoded(header textproto.MIMEHeader, body io.Reader) io.Reader {
 	switch strings.ToLower(header.Get("Content-Transfer-Encoding")) {
 	case "base64":
-		body = base64.NewDecoder(base64.StdEncoding, body)
+		return base64.NewDecoder(base64.StdEncoding, body)
 	case "quoted-printable":
-		body = quotedprintable.NewReader(body)
+		return quotedprintable.NewReader(body)
 	}
-	text, err := io.ReadAll(body)
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
+	return body
 }

@@ -1,0 +1,95 @@
+package inbox
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// maxAttachedBytes bounds the attachments that are kept. The oldest go first, and their messages stay.
+const maxAttachedBytes = 100 << 20
+
+// Attachment is a file in a mail. The inbox serves it at ?file=SHA256.
+type Attachment struct {
+	Filename    string `json:"filename"`
+	ContentType string `json:"content_type"`
+	Size        int    `json:"size_bytes"`
+	SHA256      string `json:"sha256"`
+
+	// content is set only until the message is recorded.
+	content []byte
+}
+
+func newAttachment(filename, contentType string, content []byte) Attachment {
+	sum := sha256.Sum256(content)
+	return Attachment{filename, contentType, len(content), hex.EncodeToString(sum[:]), content}
+}
+
+// shelf holds each attachment once, however many mails carry it: in a folder, or without one in memory.
+type shelf struct {
+	folder   string
+	contents map[string][]byte
+}
+
+func (s shelf) put(a Attachment) error {
+	if s.folder == "" {
+		s.contents[a.SHA256] = a.content
+		return nil
+	}
+	if err := os.MkdirAll(s.folder, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(s.folder, a.SHA256), a.content, 0o600)
+}
+
+func (s shelf) get(hash string) ([]byte, bool) {
+	if s.folder == "" {
+		content, found := s.contents[hash]
+		return content, found
+	}
+	content, err := os.ReadFile(filepath.Join(s.folder, hash))
+	return content, err == nil
+}
+
+// keepNewest removes all but the attachments of the latest messages.
+func (s shelf) keepNewest(messages []Message) error {
+	kept, total := map[string]bool{}, 0
+	for _, message := range slices.Backward(messages) {
+		for _, a := range message.Attachments {
+			if !kept[a.SHA256] && total <= maxAttachedBytes {
+				total += a.Size
+				kept[a.SHA256] = total <= maxAttachedBytes
+			}
+		}
+	}
+	maps.DeleteFunc(s.contents, func(hash string, _ []byte) bool { return !kept[hash] })
+	stored, err := os.ReadDir(s.folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, file := range stored {
+		if !kept[file.Name()] {
+			err = errors.Join(err, os.Remove(filepath.Join(s.folder, file.Name())))
+		}
+	}
+	return err
+}
+
+// attachment returns the latest attachment with this hash, with its content, if that is still kept.
+func (in *Inbox) attachment(hash string) (a Attachment, found bool) {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, message := range slices.Backward(in.messages) {
+		if i := slices.IndexFunc(message.Attachments, func(a Attachment) bool { return a.SHA256 == hash }); i >= 0 {
+			a = message.Attachments[i]
+			a.content, found = in.shelf.get(hash)
+			return a, found
+		}
+	}
+	return a, false
+}
