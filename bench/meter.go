@@ -74,6 +74,8 @@ func (m *meter) called(input, output any, succeeded bool) {
 		m.used[busEvents] += float64(len(input.Entries))
 	case *sesv2.SendEmailInput:
 		m.used[sentMails]++
+		// The whole mail as it is encoded, which is the most that the price of attachments can apply to.
+		m.used[mailData] += float64(len(input.Content.Raw.Data)) / gigabyte
 	case *kms.SignInput:
 		m.used[keyRequests]++
 	case *secretsmanager.GetSecretValueInput:

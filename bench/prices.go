@@ -28,6 +28,7 @@ const (
 	scannedObjects   charge = "GuardDuty objects"
 	scannedData      charge = "GuardDuty GB"
 	sentMails        charge = "SES mails"
+	mailData         charge = "SES GB"
 	keyRequests      charge = "KMS requests"
 	secretRequests   charge = "Secrets Manager requests"
 	logData          charge = "CloudWatch log GB"
@@ -63,6 +64,7 @@ var prices = map[charge]float64{
 	scannedObjects:   0.215 / 1000,
 	scannedData:      0.09,
 	sentMails:        0.10 / 1000,
+	mailData:         0.12,
 	keyRequests:      0.15 / 10000, // any asymmetric key but RSA-2048
 	secretRequests:   0.05 / 10000,
 	logData:          0.50 + 0.03,
