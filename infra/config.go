@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/mail"
 	"os"
+	"strconv"
 	"strings"
 )
 
@@ -34,6 +35,9 @@ type config struct {
 	SMTPSecretARN string `json:"smtp_secret_arn"`
 	TimestampURL  string `json:"timestamp_url"`
 	SealLevel     string `json:"seal_level"`
+
+	// MailAttachments is true if absent.
+	MailAttachments *bool `json:"mail_attachments"`
 
 	EmbedOrigins []string `json:"embed_origins"`
 
@@ -119,6 +123,10 @@ func (c config) lockYears() int {
 		return defaultLockYears
 	}
 	return *c.ArchiveLockYears
+}
+
+func (c config) mailAttachments() string {
+	return strconv.FormatBool(c.MailAttachments == nil || *c.MailAttachments)
 }
 
 func (c config) embedOrigins() string { return strings.Join(c.EmbedOrigins, " ") }

@@ -95,6 +95,7 @@ func (b functionBuilder) environment(f topology.Function) (map[string]*string, e
 		BrandColor:           b.BrandColor,
 		EmbedOrigins:         b.embedOrigins(),
 		MailConfigurationSet: b.configurationSet(),
+		MailAttachments:      b.mailAttachments(),
 		SMTPURL:              b.SMTPURL,
 		SMTPSecretID:         b.SMTPSecretARN,
 	}.Environment())

@@ -86,18 +86,19 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 // chooseFromEnvironment takes over the settings that are the operator's choice, and none that name a resource.
 func chooseFromEnvironment(s *settings.Settings) {
 	for name, setting := range map[string]*string{
-		"PARAPH_BRAND_COLOR":    &s.BrandColor,
-		"PARAPH_BRAND_NAME":     &s.BrandName,
-		"PARAPH_CLAMD_ADDRESS":  &s.ClamdAddress,
-		"PARAPH_EMBED_ORIGINS":  &s.EmbedOrigins,
-		"PARAPH_FONT_DIRECTORY": &s.FontDirectory,
-		"PARAPH_LANGUAGE":       &s.Language,
-		"PARAPH_LIBREOFFICE":    &s.LibreOffice,
-		"PARAPH_SEAL_LEVEL":     &s.SealLevel,
-		"PARAPH_TIMESTAMP_URL":  &s.TimestampURL,
-		"PARAPH_MAIL_FROM":      &s.MailFrom,
-		"PARAPH_PREFIX":         &s.Prefix,
-		"PARAPH_SMTP_URL":       &s.SMTPURL,
+		"PARAPH_BRAND_COLOR":      &s.BrandColor,
+		"PARAPH_BRAND_NAME":       &s.BrandName,
+		"PARAPH_CLAMD_ADDRESS":    &s.ClamdAddress,
+		"PARAPH_EMBED_ORIGINS":    &s.EmbedOrigins,
+		"PARAPH_FONT_DIRECTORY":   &s.FontDirectory,
+		"PARAPH_LANGUAGE":         &s.Language,
+		"PARAPH_LIBREOFFICE":      &s.LibreOffice,
+		"PARAPH_SEAL_LEVEL":       &s.SealLevel,
+		"PARAPH_TIMESTAMP_URL":    &s.TimestampURL,
+		"PARAPH_MAIL_ATTACHMENTS": &s.MailAttachments,
+		"PARAPH_MAIL_FROM":        &s.MailFrom,
+		"PARAPH_PREFIX":           &s.Prefix,
+		"PARAPH_SMTP_URL":         &s.SMTPURL,
 	} {
 		if value := os.Getenv(name); value != "" {
 			*setting = value

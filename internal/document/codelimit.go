@@ -31,11 +31,11 @@ type codeLimit struct {
 	refusal *problem.Error
 }
 
-func (c Code) minuteLimit() codeLimit { return c.atMost(1, CodeLock, errCodeLocked) }
+func (c Code) minuteLimit() codeLimit { return atMost(c.history(), 1, CodeLock, errCodeLocked) }
 
-func (c Code) dailyLimit() codeLimit { return c.atMost(maxCodesADay, day, errCodesOfTheDay) }
+func (c Code) dailyLimit() codeLimit { return atMost(c.history(), maxCodesADay, day, errCodesOfTheDay) }
 
-// unusedLimit ends after a day, because a signer who has signed can be given no new link to their copy.
+// unusedLimit ends after a day, because a signer who has signed keeps one link for as long as it works.
 func (c Code) unusedLimit() codeLimit {
 	if c.Unused < maxUnusedCodes {
 		return codeLimit{}
@@ -43,12 +43,11 @@ func (c Code) unusedLimit() codeLimit {
 	return codeLimit{c.IssuedAt.Add(day), errUnusedCodes}
 }
 
-func (c Code) atMost(codes int, within time.Duration, refusal *problem.Error) codeLimit {
-	issued := c.history()
-	if len(issued) < codes {
+func atMost(issued []int64, count int, within time.Duration, refusal *problem.Error) codeLimit {
+	if len(issued) < count {
 		return codeLimit{}
 	}
-	return codeLimit{time.UnixMilli(issued[len(issued)-codes]).Add(within), refusal}
+	return codeLimit{time.UnixMilli(issued[len(issued)-count]).Add(within), refusal}
 }
 
 // history is Recent, which a code of the first release does not have.
@@ -59,10 +58,12 @@ func (c Code) history() []int64 {
 	return c.Recent
 }
 
-// historyWith adds a code, and forgets those that no limit counts any more.
-func (c Code) historyWith(now time.Time) []int64 {
+func (c Code) historyWith(now time.Time) []int64 { return lastDayWith(c.history(), now) }
+
+// lastDayWith adds a moment, and forgets those that no limit counts any more.
+func lastDayWith(moments []int64, now time.Time) []int64 {
 	forgotten := func(issued int64) bool { return now.Sub(time.UnixMilli(issued)) >= day }
-	return append(slices.DeleteFunc(slices.Clone(c.history()), forgotten), now.UnixMilli())
+	return append(slices.DeleteFunc(slices.Clone(moments), forgotten), now.UnixMilli())
 }
 
 // longestWait is the refusal of the limit that ends last, so that whoever waits as told gets a code.

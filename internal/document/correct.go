@@ -89,7 +89,7 @@ func (d *Document) Correct(id string, wanted Correction, now time.Time) ([]Event
 	expired := d.ExpireOverdue(now)
 	details := []string{"email", s.Email, "name", s.Name, "previous_email", was.Email, "previous_name", was.Name}
 	if !s.TurnAt.IsZero() {
-		s.startAfresh(now)
+		d.startAfresh(s, now)
 		s.Corrections++
 		s.ViewedAt = time.Time{}
 		s.InvitedBefore = s.InvitedBefore && s.Email == was.Email
@@ -159,14 +159,15 @@ func (d *Document) Reopen(id string, days int, now time.Time) ([]Event, error) {
 	case days > 0:
 		s.ExpiryDays = days
 	}
-	s.startAfresh(now)
+	d.startAfresh(s, now)
 	s.Status, s.ExpiresAt = Awaited, d.deadline(s, now)
 	return append(expired, happened(SignerReopened, id, "expires_at", s.ExpiresAt.Format(time.RFC3339))...), nil
 }
 
 // startAfresh ends the signer's link and forgets their mail, so that they are invited as if for the first time.
-func (s *Signer) startAfresh(now time.Time) {
+func (d *Document) startAfresh(s *Signer, now time.Time) {
 	s.replaceLink()
+	d.setNewLinks(s.ID, NewLinks{From: s.LinkGeneration})
 	s.InvitedBefore = s.Involved()
 	s.RestartedAt, s.RemindedAt, s.Invited, s.AutomaticReminders, s.MailTrouble = now, time.Time{}, false, 0, nil
 }

@@ -41,9 +41,6 @@ type Copy struct {
 	Name  string `json:"name,omitempty"`
 }
 
-// CopyGeneration is the generation of a copy's link, which is never replaced.
-const CopyGeneration = 1
-
 // DetailsSpec changes a document's details. A nil member leaves that part as it is, and an empty one clears it.
 type DetailsSpec struct {
 	Subject, Message *string
@@ -145,13 +142,16 @@ func (c Details) Copy(id string) *Copy {
 	return nil
 }
 
-// OpenCopy returns the recipient behind a link that works: from the seal on, and for as long as the signers' links do.
-func (d *Document) OpenCopy(id string, now time.Time) (*Copy, error) {
-	switch recipient := d.Copy(id); {
-	case recipient == nil || d.Seal == nil:
+// CopyGeneration is the generation of the current link of someone in cc.
+func (d *Document) CopyGeneration(id string) int { return 1 + d.NewLinks[id].Renewals }
+
+// OpenCopy returns the recipient behind a link that works: from the seal on, and for as long as a signer's link does.
+func (d *Document) OpenCopy(id string, generation int, now time.Time) (*Copy, error) {
+	switch recipient, behind := d.Copy(id), d.CopyGeneration(id)-generation; {
+	case recipient == nil || d.Seal == nil || behind < 0:
 		return nil, ErrUnknownLink
-	case reached(d.LinksEndAt(), now):
-		return nil, ErrLinkOutlived
+	case behind > 0 || reached(d.LinkEndsAt(id), now):
+		return nil, d.NewLinks[id].outlived(behind)
 	default:
 		return recipient, nil
 	}

@@ -69,6 +69,8 @@ type Document struct {
 	Sending *Sending `json:"sending,omitempty"`
 	Signers []Signer `json:"signers,omitempty"`
 	Fields  []Field  `json:"fields,omitempty"`
+	// NewLinks is by the id of a signer, or of someone in cc.
+	NewLinks map[string]NewLinks `json:"new_links,omitempty"`
 
 	// EndedAt is when the document stopped being pending.
 	EndedAt      time.Time    `json:"ended_at,omitzero"`

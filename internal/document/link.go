@@ -18,8 +18,8 @@ var (
 	ErrLinkOutlived = problem.New(problem.LinkExpired, "document.link_outlived").With(int(linkAfterlife / day))
 )
 
-// endsByOutcome has no row for a pending document, whose links end only by their deadline.
-var endsByOutcome = map[Status]error{Signed: ErrLinkOutlived, Declined: ErrLinkDeclined, Archived: ErrLinkArchived}
+// endsByOutcome has no row for a pending document, whose links end only by their deadline, or for a signed one.
+var endsByOutcome = map[Status]error{Declined: ErrLinkDeclined, Archived: ErrLinkArchived}
 
 // OpenLink returns the signer behind a link that still works, if only for reading.
 func (d *Document) OpenLink(id string, generation int, now time.Time) (*Signer, error) {
@@ -40,16 +40,19 @@ func (d *Document) linkEnd(s *Signer, generation int, now time.Time) error {
 	case s.TurnAt.IsZero() || generation > s.LinkGeneration:
 		return ErrUnknownLink
 	case generation < s.LinkGeneration:
-		return ErrLinkReplaced
+		return d.NewLinks[s.ID].outlived(s.LinkGeneration - generation)
 	case d.WasCancelled():
 		return ErrCancelled
 	}
 	// Deadlines stop with the document, as when another in the group declines.
 	overdue := s.Status == HasExpired || s.Status == Awaited && reached(s.ExpiresAt, earliest(now, d.EndedAt))
 	archivedByHand := d.Status == Archived && d.Seal == nil
-	over := !d.EndedAt.IsZero() && reached(d.LinksEndAt(), now)
+	over := !d.EndedAt.IsZero() && reached(d.LinkEndsAt(s.ID), now)
 	if !overdue && !archivedByHand && !over {
 		return nil
+	}
+	if d.Outcome() == Signed {
+		return d.NewLinks[s.ID].outlived(0)
 	}
 	if end, ended := endsByOutcome[d.Outcome()]; ended {
 		return end

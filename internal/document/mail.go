@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -46,9 +47,6 @@ type MailTrouble struct {
 
 var mailStates = map[EventType]string{MailDelayed: "delayed", MailFailed: "failed", MailBounced: "bounced"}
 
-// LinksEndAt is when the links of a document that has ended stop working.
-func (d *Document) LinksEndAt() time.Time { return d.EndedAt.Add(linkAfterlife) }
-
 // MailNews is what became of one mail.
 type MailNews struct {
 	Event        EventType
@@ -72,6 +70,7 @@ func (d *Document) RecordMail(news MailNews) []Event {
 	} else if c := d.Copy(news.CopyID); c != nil {
 		recipient, email = "cc", c.Email
 	}
+	d.noteNewLinkMail(cmp.Or(news.SignerID, news.CopyID), news)
 	return happened(news.Event, news.SignerID,
 		"mail", news.Kind, "recipient", recipient, "email", email, "cause", news.Cause, "response", news.Response)
 }

@@ -58,6 +58,8 @@ type Settings struct {
 	MailFrom string `env:"PARAPH_MAIL_FROM"`
 	// MailConfigurationSet names the SES configuration set that publishes bounces to EventBridge.
 	MailConfigurationSet string `env:"PARAPH_MAIL_CONFIGURATION_SET"`
+	// MailAttachments, if false, keeps the sealed file out of the completion mail. AttachesFiles interprets it.
+	MailAttachments string `env:"PARAPH_MAIL_ATTACHMENTS"`
 	// SMTPURL, if set, sends mail to smtp://[user@]host[:port] or smtps://[user@]host[:port], and not to SES.
 	SMTPURL string `env:"PARAPH_SMTP_URL"`
 	// SMTPSecretID names the secret in Secrets Manager that holds the SMTP user's password.
@@ -89,6 +91,9 @@ func (s Settings) Check() error {
 		return fmt.Errorf("PARAPH_BRAND_COLOR is %q, and must be # and six hexadecimal digits, such as #1f3a8a", s.BrandColor)
 	}
 	if _, err := s.Embedders(); err != nil {
+		return err
+	}
+	if _, err := s.AttachesFiles(); err != nil {
 		return err
 	}
 	_, err := s.SMTPServer()

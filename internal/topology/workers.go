@@ -124,9 +124,10 @@ func workers() []Function {
 			Grants: slices.Concat(savesItems, acknowledges, readsSecret, feeds(Mail)),
 		},
 		{
-			Name: Mail, Program: MailProgram, MemoryMB: 256, Timeout: MailTimeout,
+			// Its memory holds four mails of 10 MB at a time, each as a file, as a message and as a request.
+			Name: Mail, Program: MailProgram, MemoryMB: 1024, Timeout: MailTimeout,
 			Queue:  &Queue{BatchSize: 5, MaxConcurrency: 5, Pattern: changesFor(Mail), MailFeedback: true},
-			Grants: slices.Concat(commits, acknowledges, readsSecret, sendsMail, logsInToSMTP),
+			Grants: slices.Concat(commits, acknowledges, readsSecret, readsArchive, listsArchive, sendsMail, logsInToSMTP),
 		},
 		{
 			Name: Sweep, Program: SweepProgram, MemoryMB: 512, Timeout: 55 * time.Second,

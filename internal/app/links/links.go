@@ -26,7 +26,7 @@ func (l *Links) Signing(ctx context.Context, d *document.Document, s *document.S
 
 // Copy returns the read-only link of someone in cc.
 func (l *Links) Copy(ctx context.Context, d *document.Document, c *document.Copy) (string, error) {
-	return l.url(ctx, keyring.Link{DocumentID: d.ID, SignerID: c.ID, Generation: document.CopyGeneration})
+	return l.url(ctx, keyring.Link{DocumentID: d.ID, SignerID: c.ID, Generation: d.CopyGeneration(c.ID)})
 }
 
 // Code returns the digits of a signer's latest one-time code.

@@ -60,7 +60,7 @@ func (s *Service) Open(ctx context.Context, token string) (Link, error) {
 	}
 	v := &Visit{Document: d, link: link}
 	if d.Copy(link.SignerID) != nil {
-		v.Copy, err = d.OpenCopy(link.SignerID, s.now())
+		v.Copy, err = d.OpenCopy(link.SignerID, link.Generation, s.now())
 	} else {
 		v.Signer, err = d.OpenLink(link.SignerID, link.Generation, s.now())
 	}

@@ -54,7 +54,7 @@ var interests = map[string][]document.EventType{
 	topology.Webhook: webhook.EventTypes(),
 	topology.Mail: {
 		document.SignerInvited, document.SignerReminded, document.DocumentCompleted, document.SignerDeclined, document.SignerExpired,
-		document.DocumentCancelled, document.CodeRequested,
+		document.DocumentCancelled, document.CodeRequested, document.LinkRequested,
 	},
 }
 

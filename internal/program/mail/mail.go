@@ -17,7 +17,7 @@ func New(b *backend.Backend) (lambda.Handler, error) {
 		return nil, err
 	}
 	return mail.Handler(mail.Deps{
-		Store: b.Store, Links: b.Links, Logins: loginmail.New(b.Store, b.Keyring, b.Queues),
+		Store: b.Store, Files: b.Files, Links: b.Links, Logins: loginmail.New(b.Store, b.Keyring, b.Queues),
 		Transport: transport, Settings: b.Settings, Now: b.Now,
 	})
 }

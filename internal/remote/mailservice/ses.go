@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"net/http"
 	"strings"
 
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2/types"
 	"github.com/aws/smithy-go"
@@ -55,6 +57,9 @@ func (s ses) Send(ctx context.Context, id string, message *gomail.Msg) error {
 // sesFailure is permanent only if SES refuses this very mail. A paused account, a missing grant,
 // a sender who is not verified yet and the sandbox can all be corrected.
 func sesFailure(err error) Failure {
+	if response, ok := errors.AsType[*awshttp.ResponseError](err); ok && response.HTTPStatusCode() == http.StatusRequestEntityTooLarge {
+		return Failure{Cause: CauseRefused, Response: "HTTP 413", Permanent: true}
+	}
 	refusal, answered := errors.AsType[smithy.APIError](err)
 	if !answered {
 		return Failure{Cause: CauseUnreachable}

@@ -18,10 +18,13 @@ import (
 
 const (
 	// smtpTimeout bounds each of a conversation's few stages.
-	smtpTimeout    = 10 * time.Second
+	smtpTimeout = 10 * time.Second
+	// uploadTimeout takes its place for a mail with files.
+	uploadTimeout  = 25 * time.Second
 	submissionPort = 587
 	implicitPort   = 465
 	loginRequired  = 530
+	tooLarge       = 552
 )
 
 // SMTP hands mail to an SMTP server.
@@ -39,7 +42,11 @@ func (s SMTP) Send(ctx context.Context, _ string, message *gomail.Msg) error {
 	if err != nil {
 		return err
 	}
-	client, err := gomail.NewClient(s.Server.Hostname(), append(s.connection(), login...)...)
+	options := append(s.connection(), login...)
+	if len(message.GetAttachments()) > 0 {
+		options = append(options, gomail.WithTimeout(uploadTimeout))
+	}
+	client, err := gomail.NewClient(s.Server.Hostname(), options...)
 	if err != nil {
 		return Failure{Cause: CauseInternal, Response: "SMTP settings"}
 	}
@@ -115,10 +122,10 @@ func (s SMTP) login(ctx context.Context) ([]gomail.Option, error) {
 func smtpFailure(err error) Failure {
 	if refusal, ok := errors.AsType[*gomail.SendError](err); ok && refusal.ErrorCode() != 0 {
 		code := refusal.ErrorCode()
-		ofThisMail := refusal.Reason == gomail.ErrSMTPRcptTo || refusal.Reason == gomail.ErrSMTPDataClose
+		ofThisMail := refusal.Reason == gomail.ErrSMTPRcptTo || refusal.Reason == gomail.ErrSMTPDataClose || code == tooLarge
 		if ofThisMail && code >= 500 && code != loginRequired {
-			// 5.7 is the server's policy, such as a refusal to relay, and no fault of the address.
-			badAddress := refusal.Reason == gomail.ErrSMTPRcptTo && !strings.HasPrefix(refusal.EnhancedStatusCode(), "5.7.")
+			// 5.7 is the server's policy, such as a refusal to relay, and no fault of the address. Nor is the size.
+			badAddress := refusal.Reason == gomail.ErrSMTPRcptTo && code != tooLarge && !strings.HasPrefix(refusal.EnhancedStatusCode(), "5.7.")
 			return Failure{Cause: CauseRefused, Response: smtpResponse(code), Permanent: true, BadAddress: badAddress}
 		}
 		return Failure{Cause: CauseService, Response: smtpResponse(code)}

@@ -44,6 +44,7 @@ var events = wording{
 	"signer.invited":          lang.T("report.events.signer.invited"),
 	"signer.reminded":         lang.T("report.events.signer.reminded"),
 	"signer.link_created":     lang.T("report.events.signer.link_created"),
+	"signer.link_requested":   lang.T("report.events.signer.link_requested"),
 	"signer.link_revealed":    lang.T("report.events.signer.link_revealed"),
 	"signer.viewed":           lang.T("report.events.signer.viewed"),
 	"signer.signed":           lang.T("report.events.signer.signed"),
@@ -125,6 +126,7 @@ var detailValues = map[string]wording{
 		"email_code": lang.T("report.detail_values.email_code"),
 	},
 	"mail": {
+		"new_link":     lang.T("report.detail_values.new_link"),
 		"cancellation": lang.T("report.detail_values.cancellation"),
 		"code":         lang.T("report.detail_values.code"),
 		"invitation":   lang.T("report.detail_values.invitation"),

@@ -1,7 +1,9 @@
 package sign
 
 import (
+	"math"
 	"net/http"
+	"strconv"
 
 	"github.com/paraph/paraph/internal/app/signing"
 	"github.com/paraph/paraph/internal/document"
@@ -21,14 +23,15 @@ var (
 	nothingToDo = lang.T("sign.ended.nothing_to_do")
 
 	endings = map[*problem.Error]ending{
-		document.ErrUnknownLink:  {"alert", lang.T("sign.link_does_not_work"), lang.T("sign.ended.copy_whole")},
-		document.ErrLinkReplaced: {"mail", lang.T("sign.ended.replaced"), lang.T("sign.ended.latest_mail")},
-		document.ErrLinkDeleted:  {"cross", lang.T("sign.ended.deleted"), nothingToDo},
-		document.ErrCancelled:    {"cross", lang.T("sign.the_document_was_cancelled"), nothingToDo},
-		document.ErrLinkOverdue:  {"clock", lang.T("sign.this_link_has_expired"), lang.T("sign.ended.ask_for_time")},
-		document.ErrLinkArchived: {"cross", lang.T("sign.ended.closed"), nothingToDo},
-		document.ErrLinkDeclined: {"cross", lang.T("sign.ended.closed"), nothingToDo},
-		document.ErrLinkOutlived: {"clock", lang.T("sign.this_link_has_expired"), lang.T("sign.ended.ask_for_copy")},
+		document.ErrUnknownLink:     {"alert", lang.T("sign.link_does_not_work"), lang.T("sign.ended.copy_whole")},
+		document.ErrLinkReplaced:    {"mail", lang.T("sign.ended.replaced"), lang.T("sign.ended.latest_mail")},
+		document.ErrLinkDeleted:     {"cross", lang.T("sign.ended.deleted"), nothingToDo},
+		document.ErrCancelled:       {"cross", lang.T("sign.the_document_was_cancelled"), nothingToDo},
+		document.ErrLinkOverdue:     {"clock", lang.T("sign.this_link_has_expired"), lang.T("sign.ended.ask_for_time")},
+		document.ErrLinkArchived:    {"cross", lang.T("sign.ended.closed"), nothingToDo},
+		document.ErrLinkDeclined:    {"cross", lang.T("sign.ended.closed"), nothingToDo},
+		document.ErrRenewalOutlived: {"clock", lang.T("sign.this_link_has_expired"), lang.T("sign.ended.ask_for_copy")},
+		document.ErrLinkOutlived:    {"clock", lang.T("sign.this_link_has_expired"), lang.T("sign.ended.ask_for_copy")},
 	}
 )
 
@@ -36,6 +39,10 @@ type endedView struct {
 	ending
 	Cause lang.Text
 	signing.Heading
+	NewLink signing.Offer
+	Link    string
+	// Limit is why the request for a new link that this page answers was refused.
+	Limit *problem.Error
 }
 
 // refuse is fail for a link that was opened, and whose holder may learn which document it was for.
@@ -44,6 +51,11 @@ func (p signingPages) refuse(w http.ResponseWriter, r *http.Request, link signin
 		gateway.Fail(w, r, problem.Within(err, "body"))
 		return
 	}
+	p.showRefusal(w, r, link, err, nil)
+}
+
+// showRefusal answers with a page. With a limit, it is the page of the ended link under the limit's status.
+func (p signingPages) showRefusal(w http.ResponseWriter, r *http.Request, link signing.Link, err error, limit *problem.Error) {
 	refusal := gateway.Report(r, err)
 	shown := page.Page{Name: "refused", Status: refusal.Code.Status(), Data: refusal}
 	if end, found := endings[refusal]; found {
@@ -52,7 +64,11 @@ func (p signingPages) refuse(w http.ResponseWriter, r *http.Request, link signin
 			p.fail(w, r, err)
 			return
 		}
-		shown.Name, shown.Data = "ended", endedView{end, refusal.Message(), heading}
+		shown.Name, shown.Data = "ended", endedView{end, refusal.Message(), heading, p.signing.Offer(link), p.linkAsAsked(r), limit}
+	}
+	if limit != nil {
+		shown.Status = gateway.Report(r, limit).Code.Status()
+		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(limit.RetryAfter.Seconds()))))
 	}
 	p.render(w, r, shown)
 }

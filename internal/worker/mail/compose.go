@@ -59,6 +59,9 @@ func (c composer) compose(l *letter) (*gomail.Msg, error) {
 	message.SetGenHeader("X-Auto-Response-Suppress", "OOF, AutoReply")
 	message.SetBodyString(gomail.TypeTextPlain, content.text)
 	message.AddAlternativeString(gomail.TypeTextHTML, content.html)
+	for _, a := range l.Attachments {
+		a.addTo(message)
+	}
 	return message, nil
 }
 

@@ -83,6 +83,9 @@ func (b bounce) cause() string {
 	if cause, known := subTypeCauses[b.SubType]; known {
 		return cause
 	}
+	if slices.ContainsFunc(b.Notices, deliveryNotice.tooLarge) {
+		return document.ContentRejected
+	}
 	if b.Type == "Permanent" {
 		return document.AddressUndeliverable
 	}
@@ -92,6 +95,9 @@ func (b bounce) cause() string {
 	}
 	return document.TemporaryBounce
 }
+
+// tooLarge knows the two statuses that RFC 3463 has for it: for the mailbox, and for the system.
+func (n deliveryNotice) tooLarge() bool { return n.Status == "5.2.3" || n.Status == "5.3.4" }
 
 func (n deliveryNotice) failed() bool {
 	if n.Action != "" {
@@ -119,6 +125,11 @@ func (m mailer) onFeedback(ctx context.Context, detail json.RawMessage) error {
 		return err
 	}
 	slog.WarnContext(ctx, "a mail came back", "mail_id", mail.ID, "kind", mail.Kind, "document_id", mail.DocumentID, "cause", f.Cause)
+	if f.Cause == document.ContentRejected && m.mayCarryFiles(mail) {
+		if err := m.repeatWithoutFiles(ctx, mail); err != nil {
+			return err
+		}
+	}
 	mail.Finish()
 	return m.record(ctx, mail, true, document.MailBounced, f)
 }

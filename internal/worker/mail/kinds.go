@@ -1,6 +1,7 @@
 package mail
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -19,9 +20,12 @@ import (
 type kind struct {
 	// on is the event that causes the mail, and must be among the mail function's interests on the bus.
 	// A kind without one is queued by whoever needs it.
-	on       document.EventType
-	toOwner  bool
-	toCopies bool
+	on      document.EventType
+	toOwner bool
+	// toCopy picks those in cc who are told of a change. It is nil for most kinds.
+	toCopy func(d *document.Document, c document.Copy, change bus.Change) bool
+	// carriesFiles attaches the sealed file, for all but the owner.
+	carriesFiles bool
 	// anyDelivery includes signers whose delivery is none.
 	anyDelivery bool
 	// toSigner picks the signers who are told of an event.
@@ -35,10 +39,11 @@ type kind struct {
 var kinds = map[string]kind{
 	"invitation":               {on: document.SignerInvited, toSigner: concerned, finish: mailer.askToSign},
 	"reminder":                 {on: document.SignerReminded, toSigner: concerned, finish: mailer.askToSign},
-	"completion":               {on: document.DocumentCompleted, toOwner: true, toCopies: true, toSigner: hasSigned, finish: mailer.offerDownload},
+	"completion":               {on: document.DocumentCompleted, toOwner: true, toCopy: everyCopy, toSigner: hasSigned, carriesFiles: true, finish: mailer.offerDownload},
 	"decline":                  {on: document.SignerDeclined, toOwner: true, toSigner: otherInvolved, finish: mailer.reportDecline},
 	"cancellation":             {on: document.DocumentCancelled, toSigner: otherInvolved},
 	document.CodeMail:          {on: document.CodeRequested, toSigner: concerned, anyDelivery: true, finish: mailer.giveCode},
+	document.NewLinkMail:       {on: document.LinkRequested, toCopy: askedForLink, toSigner: concerned, finish: mailer.giveNewLink},
 	"expiry":                   {on: document.SignerExpired, toOwner: true, toSigner: concerned, finish: mailer.reportExpiry},
 	store.EndpointDisabledMail: {finish: mailer.nameEndpoint},
 	store.LoginMail:            {begin: mailer.linkToLogin},
@@ -47,6 +52,13 @@ var kinds = map[string]kind{
 func concerned(s *document.Signer, e bus.Event) bool { return s.ID == e.SignerID }
 
 func hasSigned(s *document.Signer, _ bus.Event) bool { return s.Status == document.HasSigned }
+
+func everyCopy(*document.Document, document.Copy, bus.Change) bool { return true }
+
+// askedForLink goes by the document, since an event can name only a signer.
+func askedForLink(d *document.Document, c document.Copy, change bus.Change) bool {
+	return d.AskedForLink(c.ID, change.CommittedAt)
+}
 
 // otherInvolved picks everyone who knows of the document, but for the one who caused the event.
 func otherInvolved(s *document.Signer, e bus.Event) bool {
@@ -57,7 +69,7 @@ func otherInvolved(s *document.Signer, e bus.Event) bool {
 type recipient struct{ signerID, copyID string }
 
 // recipients leaves out an address in cc that gets the mail as a signer.
-func (k kind) recipients(d *document.Document, e bus.Event) []recipient {
+func (k kind) recipients(d *document.Document, change bus.Change, e bus.Event) []recipient {
 	if d.Mode != account.Live {
 		return nil
 	}
@@ -73,7 +85,7 @@ func (k kind) recipients(d *document.Document, e bus.Event) []recipient {
 		}
 	}
 	for _, c := range d.Copies {
-		if k.toCopies && !told[strings.ToLower(c.Email)] {
+		if k.toCopy != nil && k.toCopy(d, c, change) && !told[strings.ToLower(c.Email)] {
 			all = append(all, recipient{copyID: c.ID})
 		}
 	}
@@ -91,8 +103,12 @@ func (m mailer) askToSign(ctx context.Context, l *letter) error {
 	return m.linkToDocument(ctx, l)
 }
 
-// linkToDocument gives the owner the dashboard, and a signer their current link if it still works.
+// linkToDocument gives the owner the dashboard, and anyone else their current link if it still works.
 func (m mailer) linkToDocument(ctx context.Context, l *letter) (err error) {
+	if l.Copy != nil {
+		l.Link, err = m.Links.Copy(ctx, l.Document, l.Copy)
+		return err
+	}
 	if l.To == nil {
 		l.Link = m.Settings.BaseURL + "/app/documents/" + l.Document.ID
 		return nil
@@ -105,16 +121,28 @@ func (m mailer) linkToDocument(ctx context.Context, l *letter) (err error) {
 }
 
 func (m mailer) offerDownload(ctx context.Context, l *letter) error {
-	if l.Copy != nil {
-		link, err := m.Links.Copy(ctx, l.Document, l.Copy)
-		l.Link = link + "/download"
+	if err := m.linkToDocument(ctx, l); err != nil || l.To == nil && l.Copy == nil {
 		return err
 	}
-	err := m.linkToDocument(ctx, l)
-	if l.To != nil {
-		l.Link += "/download"
+	if certificateApart(l.Document) {
+		l.CertificateLink = l.Link + "/certificate"
 	}
-	return err
+	l.Link += "/download"
+	l.Until = l.Document.LinkEndsAt(cmp.Or(l.mail.SignerID, l.mail.CopyID))
+	return nil
+}
+
+// giveNewLink sends nothing to the address of a correction that came after the request.
+func (m mailer) giveNewLink(ctx context.Context, l *letter) error {
+	d := l.Document
+	stopped := d.Status != document.Pending && d.Outcome() != document.Signed
+	if stopped || l.To != nil && l.mail.CreatedAt.Before(l.To.RestartedAt) {
+		return errOvertaken
+	}
+	if d.Status != document.Pending {
+		l.Until = d.LinkEndsAt(cmp.Or(l.mail.SignerID, l.mail.CopyID))
+	}
+	return m.linkToDocument(ctx, l)
 }
 
 // reportDecline gives no link to a signer who had not signed, since there is nothing left for them to do.

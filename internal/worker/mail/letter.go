@@ -35,6 +35,12 @@ type letter struct {
 	VerifyURL string
 	Host      string
 	Until     time.Time
+
+	Attachments []attachment
+	// Unattached is whether the mail was meant to carry files, and cannot.
+	Unattached bool
+	// CertificateLink is set if the certificate is a file of its own.
+	CertificateLink string
 }
 
 // write gathers what a mail has to say now. If something it speaks of is gone, it returns errOvertaken.
@@ -97,7 +103,7 @@ func (m mailer) findPeople(ctx context.Context, l *letter) (err error) {
 	case mail.SignerID != "":
 		l.To, err = l.Document.Signer(mail.SignerID)
 	case mail.CopyID != "":
-		if l.Copy, err = l.Document.OpenCopy(mail.CopyID, m.Now()); err != nil {
+		if l.Copy, err = l.Document.OpenCopy(mail.CopyID, l.Document.CopyGeneration(mail.CopyID), m.Now()); err != nil {
 			return errOvertaken
 		}
 	}

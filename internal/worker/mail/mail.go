@@ -15,6 +15,7 @@ import (
 	"github.com/paraph/paraph/internal/app/links"
 	"github.com/paraph/paraph/internal/app/loginmail"
 	"github.com/paraph/paraph/internal/aws/bus"
+	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
@@ -39,6 +40,7 @@ const (
 // Deps is what mail needs.
 type Deps struct {
 	Store     *store.Store
+	Files     *files.Files
 	Links     *links.Links
 	Logins    *loginmail.Service
 	Transport mailservice.Transport
@@ -50,6 +52,9 @@ type Deps struct {
 type mailer struct {
 	Deps
 	composer composer
+	attaches bool
+	// large holds a token for each mail with files that is being sent.
+	large chan struct{}
 }
 
 // Handler handles the changes, nudges and bounces on the mail queue.
@@ -58,7 +63,11 @@ func Handler(deps Deps) (lambda.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := mailer{deps, composer}
+	attaches, err := deps.Settings.AttachesFiles()
+	if err != nil {
+		return nil, err
+	}
+	m := mailer{deps, composer, attaches, make(chan struct{}, largeAtATime)}
 	return queue.Handlers{Change: m.onChange, Nudge: m.onNudge, MailFeedback: m.onFeedback}.Handler(), nil
 }
 
@@ -111,7 +120,13 @@ func (m mailer) onNudge(ctx context.Context, id string) error {
 // attempt claims the mail before it sends, so that only one function sends, and one that dies loses nothing.
 // With too little time left, it leaves the mail due.
 func (m mailer) attempt(ctx context.Context, mail *store.Mail) error {
-	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < sendTimeout+windDown {
+	needed := sendTimeout + windDown
+	if m.mayCarryFiles(mail) {
+		m.large <- struct{}{}
+		defer func() { <-m.large }()
+		needed += sendTimeout // for a second try, without the files
+	}
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < needed {
 		return nil
 	}
 	mail.Attempts++
@@ -155,18 +170,37 @@ func (m mailer) deliver(ctx context.Context, mail *store.Mail) error {
 	return m.record(ctx, mail, !wasDelayed, document.MailDelayed, f)
 }
 
+// send falls back on the link alone for a mail that is not taken with its files.
 func (m mailer) send(ctx context.Context, mail *store.Mail) (*letter, error) {
-	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	first, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
-	l, err := m.write(ctx, mail)
+	l, err := m.write(first, mail)
 	if err != nil {
 		return nil, err
 	}
+	if !m.wantsFiles(l) {
+		return l, m.post(first, l)
+	}
+	if err = m.attach(first, l); err == nil {
+		err = m.post(first, l)
+	}
+	if err == nil || l.Unattached || !blamesFiles(mail, mailservice.FailureOf(err)) {
+		return l, err
+	}
+	slog.WarnContext(ctx, "a mail was not taken with its files, and is tried without them",
+		"mail_id", mail.ID, "document_id", mail.DocumentID, "response", mailservice.FailureOf(err).Response)
+	l.Attachments, l.Unattached = nil, true
+	second, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	return l, m.post(second, l)
+}
+
+func (m mailer) post(ctx context.Context, l *letter) error {
 	message, err := m.composer.compose(l)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return l, m.Transport.Send(ctx, mail.ID, message)
+	return m.Transport.Send(ctx, l.mail.ID, message)
 }
 
 // record saves the mail, and with it the event if that is news.
@@ -188,7 +222,7 @@ func causedBy(c bus.Change, d *document.Document) []*store.Mail {
 			if k.on != e.Type {
 				continue
 			}
-			for _, to := range k.recipients(d, e) {
+			for _, to := range k.recipients(d, c, e) {
 				mails = append(mails, &store.Mail{
 					ID: e.ID + "." + cmp.Or(to.signerID, to.copyID, "owner"), Kind: name, CreatedAt: c.CommittedAt,
 					AccountID: d.AccountID, DocumentID: d.ID, SignerID: to.signerID, CopyID: to.copyID, AboutSignerID: e.SignerID,
