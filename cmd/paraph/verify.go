@@ -77,7 +77,7 @@ func verifyPDF(w io.Writer, file []byte, roots *trust) error {
 	}
 	if verdict.Intact() {
 		_, err = roots.confirm(seal.Certificate, seal.CheckTrust)
-		err = announce(w, "the document has not changed since it was sealed", err)
+		err = announce(w, "the "+subject(verdict.Record)+" has not changed since it was sealed", err)
 	} else {
 		fmt.Fprintf(w, "NOT INTACT: %s.\n\n", printable(cmp.Or(verdict.Altered, verdict.Tampered, seal.Problem).Error()))
 		err = errors.New("the file is not as it was signed")
@@ -121,11 +121,13 @@ func describe(w io.Writer, verdict *pdf.Verdict, roots *trust) {
 			order = "Later"
 		} else {
 			line(w, order, describeOther(other, roots))
+			describeEarlierRecord(w, other, roots)
 			if added := describeAdditions(other.Then); added != "" && !other.PagesChanged {
 				line(w, "", "after it, "+added)
 			}
 		}
 	}
+	describeRecord(w, verdict, roots)
 	fmt.Fprint(w, "\nThis check is offline, and does not look at revocation.\n")
 }
 
