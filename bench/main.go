@@ -36,6 +36,7 @@ var measurements = []measurement{
 	sealAgainstPyHanko("seal_10_pages", 10, 0),
 	sealAgainstPyHanko("seal_200_pages", 200, 0),
 	sealAgainstPyHanko("seal_25_mb", 10, 25*mebibyte),
+	{[]string{"seal_with_certificate"}, sealWithCertificate},
 	{[]string{"seal_25_mb_to_hash"}, sealAgainstHash},
 	{[]string{"seal_memory_50_mb"}, sealMemory},
 	{[]string{"seal_at_10x"}, sealTimeAtTenTimes},
@@ -50,14 +51,15 @@ var measurements = []measurement{
 
 // targets has an entry for each row that has a target.
 var targets = map[string]target{
-	"seal_10_pages":     timesFaster(6),
-	"seal_200_pages":    timesFaster(6),
-	"seal_25_mb":        timesFaster(3),
-	"seal_memory_50_mb": atMostTimes(2.5),
-	"anchors_200_pages": atMostTimes(1.2),
-	"cold_start":        atMostTimes(2),
-	"read_at_10x":       atMostTimes(1.2),
-	"cost_per_document": atMost(0.003),
+	"seal_10_pages":         timesFaster(6),
+	"seal_200_pages":        timesFaster(6),
+	"seal_25_mb":            timesFaster(3),
+	"seal_with_certificate": atMostTimes(2),
+	"seal_memory_50_mb":     atMostTimes(2.5),
+	"anchors_200_pages":     atMostTimes(1.2),
+	"cold_start":            atMostTimes(2),
+	"read_at_10x":           atMostTimes(1.2),
+	"cost_per_document":     atMost(0.003),
 }
 
 func main() {
