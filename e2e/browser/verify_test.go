@@ -87,7 +87,7 @@ func TestASealLookUpNamesNobodyAndEndsOnlyWithATestDocument(t *testing.T) {
 
 	var answer rig.J
 	ask(" "+strings.ToUpper(live)+"\n").Has("sealed", true, "mode", "live").Into(&answer)
-	if len(answer) != 3 || answer["sealed_at"] == nil {
+	if len(answer) != 6 || answer["sealed_at"] == nil {
 		t.Errorf("the answer is %v", answer)
 	}
 	ask(test).Has("sealed", true, "mode", "test")

@@ -14,7 +14,7 @@ import (
 
 var errNoRoot = problem.New(problem.SealUnavailable, "verify.no_root")
 
-// Record says when and in which mode a file was sealed.
+// Record says when and in which mode a file was sealed, and what it holds.
 type Record = store.SealRecord
 
 // Service answers questions on seals.

@@ -50,11 +50,12 @@ var kinds = [...]row{
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},
 	Run:          {name: "run", current: 1},
-	SealRecord:   {name: "seal record", current: 1},
-	Account:      {name: "account", current: 1},
-	Address:      {name: "address", current: 1},
-	Key:          {name: "key", current: 1},
-	Endpoints:    {name: "endpoints", current: 1},
+	// 2: adds the count of signers and the certificate's pages. A certificate as a file of its own has a record too.
+	SealRecord: {name: "seal record", current: 2},
+	Account:    {name: "account", current: 1},
+	Address:    {name: "address", current: 1},
+	Key:        {name: "key", current: 1},
+	Endpoints:  {name: "endpoints", current: 1},
 	// 2: a failure is a message id with arguments.
 	Delivery: {name: "delivery", current: 2, upgrades: []func(any){1: deliveryFailuresToTexts}},
 	// 2: adds the cause of trouble. A login mail can hold an address in place of an account and a token.

@@ -48,6 +48,10 @@ func (s *Store) change(ctx context.Context, by Caller, load func() (*document.Do
 			return err
 		}
 		before, owners := *d, d.EntriesOwners()
+		if d.Seal != nil { // a rule may add to it in place
+			seal := *d.Seal
+			before.Seal = &seal
+		}
 		// Clocks differ a little between machines, and an audit trail must not run backwards.
 		now := slices.MaxFunc([]time.Time{s.now(), d.UpdatedAt}, time.Time.Compare)
 		events, err := rule(d, now)

@@ -14,24 +14,53 @@ import (
 type SealRecord struct {
 	Mode     account.Mode `json:"mode"`
 	SealedAt time.Time    `json:"sealed_at"`
+	// OnlyCertificate means that the file is a document's certificate of completion, and not the document.
+	OnlyCertificate bool `json:"only_certificate,omitempty"`
+	// Signers is 0 in a record of format 1, whose file has no certificate pages either.
+	Signers int `json:"signers,omitempty"`
+	// CertificatePages are those that the seal appended to a document, counted from 1.
+	CertificatePages []int `json:"certificate_pages,omitempty"`
 }
 
 func sealKey(hash string) key { return key{"SEAL#" + hash, "SEAL"} }
 
-// sealWrites makes a document's SealRecord come and go with its seal.
-func (s *Store) sealWrites(before, d *document.Document) []Write {
-	switch {
-	case before.Seal == nil && d.Seal != nil:
-		it := newItem(sealKey(d.Seal.SHA256), 1, SealRecord{d.Mode, d.Seal.SealedAt})
+// sealRecords returns a record for each of a document's sealed files, by its SHA-256.
+func sealRecords(d *document.Document) map[string]SealRecord {
+	if d.Seal == nil {
+		return nil
+	}
+	sealed := SealRecord{Mode: d.Mode, SealedAt: d.Seal.SealedAt, Signers: len(d.Signers)}
+	for i := range d.Seal.CertificatePages {
+		sealed.CertificatePages = append(sealed.CertificatePages, d.Preparation.PageCount+1+i)
+	}
+	records := map[string]SealRecord{d.Seal.SHA256: sealed}
+	if file := d.Seal.Certificate; file != nil {
+		// The commit that first names it follows its seal at once, which can be long after the document's.
+		records[file.SHA256] = SealRecord{Mode: d.Mode, SealedAt: d.UpdatedAt, OnlyCertificate: true, Signers: len(d.Signers)}
+	}
+	return records
+}
+
+// sealWrites makes each SealRecord come and go with its file.
+func (s *Store) sealWrites(before, d *document.Document) (writes []Write) {
+	had, has := sealRecords(before), sealRecords(d)
+	for hash, record := range has {
+		if _, stored := had[hash]; stored {
+			continue
+		}
+		it := newItem(sealKey(hash), 1, record)
 		if end := d.DeleteAt(); !end.IsZero() {
 			it = it.expiring(end)
 		}
-		return []Write{s.put(it)}
-	case before.Seal != nil && d.Seal == nil:
-		k := sealKey(before.Seal.SHA256)
-		return []Write{{key: k, action: types.TransactWriteItem{Delete: &types.Delete{TableName: s.table, Key: k.attributes()}}}}
+		writes = append(writes, s.put(it))
 	}
-	return nil
+	for hash := range had {
+		if _, stays := has[hash]; !stays {
+			k := sealKey(hash)
+			writes = append(writes, Write{key: k, action: types.TransactWriteItem{Delete: &types.Delete{TableName: s.table, Key: k.attributes()}}})
+		}
+	}
+	return writes
 }
 
 // SealRecord looks a sealed file up by its SHA-256, in lower-case hex. It returns ErrNotFound for any other file.

@@ -2,10 +2,22 @@
 
 /** @typedef {{kind: string, facts?: Record<string, string>}} Outcome The id of a template, and what fills it. */
 
+/**
+ * @typedef {object} Sealed What the service knows of a file that it sealed.
+ * @property {true} sealed
+ * @property {"live" | "test"} mode
+ * @property {string} sealed_at
+ * @property {"document" | "certificate"} kind
+ * @property {number} [signer_count]
+ * @property {number[]} [certificate_pages]
+ */
+
 const maxBytes = 500 * 2 ** 20;
 const patienceMs = 30_000;
 // Viewers accept a PDF whose header is this far in.
 const headerBytes = 1024;
+// The seal of an audit report lies within this much of the file's end.
+const reportTailBytes = 2 ** 20;
 
 const picker = /** @type {HTMLInputElement} */ (document.getElementById("file"));
 const zone = /** @type {HTMLElement} */ (document.getElementById("drop"));
@@ -26,7 +38,7 @@ async function hashOf(file) {
 
 /**
  * @param {string} sha256
- * @returns {Promise<{sealed: false} | {sealed: true, mode: "live" | "test", sealed_at: string}>}
+ * @returns {Promise<{sealed: false} | Sealed>}
  */
 async function ask(sha256) {
   const response = await fetch(location.pathname, {
@@ -40,6 +52,29 @@ async function ask(sha256) {
 }
 
 /**
+ * @param {Sealed} answer
+ * @returns {Record<string, string>}
+ */
+function factsOf({ sealed_at, signer_count, certificate_pages: pages }) {
+  /** @type {Record<string, string>} */
+  const facts = { when: moments.format(new Date(sealed_at)) };
+  if (signer_count) facts.signers = String(signer_count);
+  if (!pages) facts.alone = "";
+  else if (pages.length === 0) facts.none = "";
+  else if (pages.length === 1) facts.page = String(pages[0]);
+  else facts.pages = `${pages[0]}–${pages[pages.length - 1]}`;
+  return facts;
+}
+
+/**
+ * Reports are sealed as they are downloaded, so the service knows none by its hash. This is only the file's own word.
+ * @param {File} file
+ */
+async function claimsToBeReport(file) {
+  return /\/ParaphRecord\s*<<[^>]*\/Kind \/audit_report/.test(await file.slice(-reportTailBytes).text());
+}
+
+/**
  * @param {File[]} files
  * @returns {Promise<Outcome>}
  */
@@ -50,7 +85,11 @@ async function judge([file, ...others]) {
 
   const facts = { name: file.name, hash: await hashOf(file) };
   const answer = await ask(facts.hash);
-  if (answer.sealed) return { kind: answer.mode, facts: { ...facts, when: moments.format(new Date(answer.sealed_at)) } };
+  if (answer.sealed) {
+    const kind = answer.mode === "live" && answer.kind === "certificate" ? answer.kind : answer.mode;
+    return { kind, facts: { ...facts, ...factsOf(answer) } };
+  }
+  if (await claimsToBeReport(file)) return { kind: "report", facts };
   const isPDF = (await file.slice(0, headerBytes).text()).includes("%PDF-");
   return { kind: isPDF ? "unknown" : "no-pdf", facts };
 }
@@ -59,6 +98,10 @@ async function judge([file, ...others]) {
 function show({ kind, facts = {} }) {
   const template = /** @type {HTMLTemplateElement} */ (document.getElementById(kind));
   outcome.replaceChildren(template.content.cloneNode(true));
+  for (const part of outcome.querySelectorAll("[data-if]")) {
+    const needs = part.getAttribute("data-if")?.split(" ") ?? [];
+    if (!needs.some((name) => name in facts)) part.remove();
+  }
   for (const [name, value] of Object.entries(facts)) {
     outcome.querySelector(`[data-fact=${name}]`)?.append(value);
   }

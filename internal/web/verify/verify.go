@@ -14,6 +14,7 @@ import (
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/seals"
 	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/pdf/record"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/settings"
 	"github.com/paraph/paraph/internal/trigger/gateway"
@@ -66,6 +67,19 @@ type answer struct {
 	Sealed   bool         `json:"sealed"`
 	Mode     account.Mode `json:"mode,omitempty"`
 	SealedAt time.Time    `json:"sealed_at,omitzero"`
+	Kind     record.Kind  `json:"kind,omitempty"`
+	// SignerCount is left out for a seal from before it was recorded.
+	SignerCount int `json:"signer_count,omitempty"`
+	// CertificatePages is there for every document, even if it is empty.
+	CertificatePages []int `json:"certificate_pages,omitzero"`
+}
+
+func answerFor(found seals.Record) answer {
+	a := answer{Sealed: true, Mode: found.Mode, SealedAt: found.SealedAt, Kind: record.Certificate, SignerCount: found.Signers}
+	if !found.OnlyCertificate {
+		a.Kind, a.CertificatePages = record.Document, append([]int{}, found.CertificatePages...)
+	}
+	return a
 }
 
 // lookUp takes the hash from the body, which no access log records.
@@ -79,11 +93,15 @@ func lookUp(service *seals.Service, w http.ResponseWriter, r *http.Request) {
 		gateway.Fail(w, r, errNoHash)
 		return
 	}
-	record, sealed, err := service.LookUp(r.Context(), hash)
+	found, sealed, err := service.LookUp(r.Context(), hash)
 	if err != nil {
 		gateway.Fail(w, r, err)
 		return
 	}
+	var reply answer
+	if sealed {
+		reply = answerFor(found)
+	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(answer{Sealed: sealed, Mode: record.Mode, SealedAt: record.SealedAt}) // the writer is a buffer
+	_ = json.NewEncoder(w).Encode(reply) // the writer is a buffer
 }
