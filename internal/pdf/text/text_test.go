@@ -200,7 +200,7 @@ func TestBoxWithoutAreaIsRefused(t *testing.T) {
 }
 
 func TestGreyNeedsNoColourSpace(t *testing.T) {
-	for want, color := range map[string][3]float64{"0.500 g ": {0.5, 0.5, 0.5}, "0.000 0.000 1.000 rg ": {0, 0, 1}} {
+	for want, color := range map[string][3]float64{"0.500 g ": {0.5, 0.5, 0.5}, "0 0 1 rg ": {0, 0, 1}} {
 		if ops := fit(t, noto(t).NewSet(), "a", 10, 10, text.Style{Color: color}); !strings.Contains(string(ops), want) {
 			t.Errorf("%s lacks %q", ops, want)
 		}
