@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -89,5 +90,34 @@ func TestThePageLinksURLsAndKeepsTextAsText(t *testing.T) {
 	}
 	if got := get(in, "/?html=2", "text/html").Code; got != 404 {
 		t.Errorf("a missing message answered %d", got)
+	}
+}
+
+func TestTheOldestMessagesAndFilesGiveWay(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "mail.jsonl")
+	in, err := inbox.Open(file)
+	must(t, err)
+	send := func(recipients int, content string) {
+		raw := "Content-Type: application/pdf\r\nContent-Disposition: attachment; filename=a.pdf\r\n\r\n" + content
+		request, err := json.Marshal(map[string]any{
+			"Destination": map[string]any{"ToAddresses": slices.Repeat([]string{"a@example.com"}, recipients)},
+			"Content":     map[string]any{"Raw": map[string]any{"Data": []byte(raw)}},
+		})
+		must(t, err)
+		must(t, in.Record(request, time.Now()))
+	}
+	send(1, "first")
+	first := "/?file=" + in.Messages()[0].Attachments[0].SHA256
+	if got := get(in, first, "*/*").Body.String(); got != "first" || !strings.Contains(get(in, "/", "text/html").Body.String(), first[1:]) {
+		t.Errorf("the file is %q, or is not on the page", got)
+	}
+	send(5000, "later")
+	in, err = inbox.Open(file)
+	must(t, err)
+	kept, err := os.ReadDir(file + ".files")
+	must(t, err)
+	later := get(in, "/?file="+in.Messages()[0].Attachments[0].SHA256, "*/*").Body.String()
+	if len(in.Messages()) != 4000 || len(kept) != 1 || later != "later" || get(in, first, "*/*").Code != 404 {
+		t.Errorf("the inbox has %d messages and %d files", len(in.Messages()), len(kept))
 	}
 }

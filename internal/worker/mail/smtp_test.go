@@ -47,6 +47,36 @@ func TestPeoplesTextStaysTextInEveryPartAndHeader(t *testing.T) {
 	}
 }
 
+func TestAnAttachmentKeepsItsNameInAnyScript(t *testing.T) {
+	server := mailtest.Start(t)
+	for typed, shown := range map[string]string{
+		"Mietvertrag Müller 王小明 محمد.docx": "Mietvertrag Müller 王小明 محمد",
+		`a"; filename="b.exe`:              `a"; filename="b.exe`,
+		"=?utf-8?q?other?=.pdf":            "=_utf-8?q?other?=",
+		"Lease 2026/27\u202e.pdf":          "Lease 2026-27",
+		strings.Repeat("署", 255):           strings.Repeat("署", 73),
+	} {
+		l := sampleLetter("completion", lang.English)
+		l.Document.Filename = typed
+		l.Attachments = []attachment{{attachmentName(l.Document, "-sealed.pdf"), []byte("%PDF-\x00\xff\n.\n")}}
+		message := composed(t, l)
+		must(t, clientOf(server).Send(t.Context(), "", message))
+		got := server.Messages()[0]
+		if len(got.Attachments) != 1 || got.Attachments[0].FileName != shown+"-sealed.pdf" || got.Attachments[0].ContentType != "application/pdf" ||
+			string(server.Content(got, got.Attachments[0])) != string(l.Attachments[0].content) {
+			t.Errorf("%q arrived as %+v", typed, got.Attachments)
+		}
+		var raw strings.Builder
+		_, err := message.WriteTo(&raw)
+		must(t, err)
+		for line := range strings.Lines(raw.String()) {
+			if len(line) > 1000 {
+				t.Errorf("%q makes a line of %d bytes, which SMTP does not allow", typed, len(line))
+			}
+		}
+	}
+}
+
 func TestOnlyARefusalOfTheMailItselfIsFinal(t *testing.T) {
 	for flag, want := range map[string]mailservice.Failure{
 		"--smtp-allowed-recipients=@example.org$": {Cause: mailservice.CauseRefused, Response: "SMTP 550", Permanent: true, BadAddress: true},

@@ -3,6 +3,7 @@ package mailtest
 
 import (
 	"encoding/json"
+	"io"
 	"net"
 	"net/http"
 	"os/exec"
@@ -26,7 +27,11 @@ type Message struct {
 	ID, MessageID, Subject, Text, HTML string
 	From                               Person
 	To, Cc, Bcc, ReplyTo               []Person
+	Attachments                        []Attachment
 }
+
+// Attachment describes a file in a message.
+type Attachment struct{ PartID, FileName, ContentType string }
 
 // Person is one entry of an address header.
 type Person struct{ Name, Address string }
@@ -50,12 +55,19 @@ func Start(t testing.TB, flags ...string) *Server {
 // Messages returns what has arrived, newest first.
 func (s *Server) Messages() []Message {
 	s.t.Helper()
-	var list struct{ Messages []Message }
+	var list struct{ Messages []struct{ ID string } }
 	s.get("messages", &list)
-	for i := range list.Messages {
-		s.get("message/"+list.Messages[i].ID, &list.Messages[i])
+	messages := make([]Message, len(list.Messages))
+	for i, listed := range list.Messages {
+		s.get("message/"+listed.ID, &messages[i])
 	}
-	return list.Messages
+	return messages
+}
+
+// Content returns an attachment, decoded.
+func (s *Server) Content(m Message, a Attachment) []byte {
+	s.t.Helper()
+	return s.fetch("message/" + m.ID + "/part/" + a.PartID)
 }
 
 // Headers returns a message's headers as they came.
@@ -67,10 +79,17 @@ func (s *Server) Headers(m Message) (headers http.Header) {
 
 func (s *Server) get(path string, into any) {
 	s.t.Helper()
+	must(s.t, json.Unmarshal(s.fetch(path), into))
+}
+
+func (s *Server) fetch(path string) []byte {
+	s.t.Helper()
 	response, err := http.Get("http://" + s.api + "/api/v1/" + path)
 	must(s.t, err)
 	defer func() { _ = response.Body.Close() }()
-	must(s.t, json.NewDecoder(response.Body).Decode(into))
+	body, err := io.ReadAll(response.Body)
+	must(s.t, err)
+	return body
 }
 
 func freeAddress(t testing.TB) string {
