@@ -33,7 +33,7 @@ func (c *certificate) signers(filled []document.FilledField) {
 // signer keeps the name and the address in paragraphs of their own, where their direction of writing affects nothing else.
 func (c *certificate) signer(number int, s document.Signer, filled []document.FilledField) sheet.Block {
 	name := text.Style{Size: 10, Face: text.Bold, Color: style.Ink}
-	who := c.Text(style.OneLine(s.DisplayName()), factsWidth, name).As(sheet.Subheading)
+	who := c.name(s, name).As(sheet.Subheading)
 	if s.Name != "" {
 		who = sheet.Stack(who, c.Text(s.Email, factsWidth, body))
 	}
@@ -45,6 +45,16 @@ func (c *certificate) signer(number int, s document.Signer, filled []document.Fi
 	)
 	place := c.Text(strconv.Itoa(number), numberWidth, style.Tinted(name, style.Blue)).Decoration()
 	return sheet.Stack(sheet.Overlay(place, card.At(numberWidth, 0)).Padded(6, 4), style.Rule())
+}
+
+// name starts beside the signer's number, unless it reads from right to left and takes several lines.
+func (c *certificate) name(s document.Signer, look text.Style) sheet.Block {
+	name := style.OneLine(s.DisplayName())
+	if block := c.Text(name, factsWidth, look); block.Height < 2*look.Size {
+		return block
+	}
+	look.Align = text.Start
+	return c.Text(name, factsWidth, look)
 }
 
 // signerRows returns the rows that stand beside the mark, and those that take the whole width below it.
