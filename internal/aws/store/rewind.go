@@ -21,7 +21,15 @@ const (
 //
 // Two kinds of item do not go back. Sessions and login links all end, since one that was ended or used must not return.
 // A document's run stays, since Step Functions is not restored: with an old task token nothing could wake its execution.
+// Nor does an account's retention go back: a shorter one from the past would delete documents for good.
 func (s *Store) Rewind(ctx context.Context, present, past *Snapshot) error {
+	if err := s.rewindItems(ctx, present, past); err != nil {
+		return err
+	}
+	return s.reviewAnew(ctx, past)
+}
+
+func (s *Store) rewindItems(ctx context.Context, present, past *Snapshot) error {
 	writers, ctx := errgroup.WithContext(ctx)
 	writers.SetLimit(rewindWriters)
 	put := func(k key, all attributes) {
@@ -48,11 +56,42 @@ func (s *Store) Rewind(ctx context.Context, present, past *Snapshot) error {
 		if err != nil {
 			return errors.Join(writers.Wait(), err)
 		}
-		if !isPass(r.key) && !isRun(r.key) && present.digests[r.key] != past.digests[r.key] {
-			put(r.key, r.all)
+		if isPass(r.key) || isRun(r.key) || present.digests[r.key] == past.digests[r.key] {
+			continue
 		}
+		all, err := present.withOwnRetention(r, past)
+		if err != nil {
+			return errors.Join(err, writers.Wait())
+		}
+		put(r.key, all)
 	}
 	return writers.Wait()
+}
+
+// withOwnRetention returns a row of the past as it is, except that an account gets the retention that it has in this snapshot.
+func (s *Snapshot) withOwnRetention(r row, past *Snapshot) (attributes, error) {
+	id := strings.TrimPrefix(r.PK, accountPartition(""))
+	now, then := s.Accounts[id], past.Accounts[id]
+	if r.key != accountKey(id) || now == nil || now.RetentionDays == then.RetentionDays {
+		return r.all, nil
+	}
+	kept := *then
+	kept.RetentionDays = now.RetentionDays
+	return attributevalue.MarshalMap(accountItem(&kept, r.Version))
+}
+
+// reviewAnew restarts the retention of the accounts that have one, or had one in the past, since their due items went back.
+func (s *Store) reviewAnew(ctx context.Context, past *Snapshot) error {
+	for id, then := range past.Accounts {
+		a, err := s.Account(ctx, id)
+		if err == nil && a.RetentionDays+then.RetentionDays > 0 {
+			_, err = s.SetRetention(ctx, id, a.RetentionDays)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func isPass(k key) bool { return k.SK == loginKey("").SK || k.SK == sessionKey("").SK }
