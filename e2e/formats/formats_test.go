@@ -57,6 +57,7 @@ func TestWhatAnEarlierReleaseLeftIsReadAndFinished(t *testing.T) {
 			r.keepsItsSession()
 			r.sealsThePendingDocument(ca)
 			r.leavesNothingUndone()
+			r.deletesByARetentionSetNow()
 		})
 	}
 }

@@ -45,6 +45,7 @@ func write(t *testing.T, dir string) {
 	}}
 	d.addSealed(t, owner)
 	d.addFailed(owner)
+	addRetention(t, stack)
 	pending := d.addPending(t, owner)
 	stack.Settle()
 
@@ -94,6 +95,14 @@ func (d *dump) addSealed(t *testing.T, owner *rig.Caller) {
 	_, err = services.Documents(owner.Stack.Backend()).Send(t.Context(), by, doc.ID, document.Sending{Sender: local.Owner, ViaDashboard: true})
 	rig.Must(t, err)
 	d.About.Sealed, d.About.SealedSum = doc.ID, files.Hash(doc.SignAll().Sealed())
+}
+
+// addRetention sweeps once, which gives the finished documents their due times.
+func addRetention(t *testing.T, stack *rig.Stack) {
+	stack.Settle()
+	_, err := stack.Admin().SetRetention(t.Context(), local.Owner, 3650)
+	rig.Must(t, err)
+	rig.Must(t, stack.Sweep(t.Context()))
 }
 
 func (d *dump) addFailed(owner *rig.Caller) {
