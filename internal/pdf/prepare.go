@@ -161,6 +161,7 @@ func normalise(f *object.File, pages []*page, fonts *text.Fonts) (*Prepared, err
 	if err != nil {
 		return nil, err
 	}
+	dropUnreadableTags(f)
 	if err := flattenForm(f, pages, fonts); err != nil {
 		return nil, err
 	}

@@ -17,6 +17,9 @@ const (
 // groupingRoles are the types of element that can hold any paragraph, figure or field.
 var groupingRoles = []string{"Document", "DocumentFragment", "Part", "Art", "Sect", "Div"}
 
+// structureEntries lead from one part of the structure tree to another, and never to a page.
+var structureEntries = []string{"K", "A", "ParentTree", "IDTree", "Kids", "Nums", "Names", "RoleMap", "ClassMap", "Namespaces"}
+
 // structure adds to the structure tree of a tagged file. A nil structure stands for a file that gets no tags.
 type structure struct {
 	// source is where the tree is read. If it is not file, what is broken or endless there does not keep file from being written.
@@ -190,4 +193,31 @@ func (s *structure) finish() {
 	if len(s.parents.added) > 0 {
 		s.parents.write(s.file, s.edit(s.root))
 	}
+}
+
+// dropUnreadableTags makes null of the parts of the structure tree that cannot be read. No page looks different without them.
+func dropUnreadableTags(f *object.File) {
+	f.Tolerate(func() {
+		seen := map[object.Ref]bool{}
+		for waiting := (object.Array{f.Catalog()["StructTreeRoot"]}); len(waiting) > 0; {
+			next := waiting[len(waiting)-1]
+			waiting = waiting[:len(waiting)-1]
+			if ref, numbered := next.(object.Ref); numbered {
+				if seen[ref] {
+					continue
+				}
+				seen[ref] = true
+			}
+			switch o := f.Resolve(next).(type) {
+			case object.Array:
+				waiting = append(waiting, o...)
+			case object.Dict:
+				for _, key := range structureEntries {
+					if o[key] != nil {
+						waiting = append(waiting, o[key])
+					}
+				}
+			}
+		}
+	})
 }

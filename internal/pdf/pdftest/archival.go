@@ -36,9 +36,19 @@ type Conformance struct {
 	}
 }
 
-// VeraPDF validates files by name. It takes them all at once, since it is slow to start.
-// The program is PARAPH_VERAPDF, or the one that scripts/install-tools provides.
+// VeraPDF is VeraPDFAll for files that claim one standard.
 func VeraPDF(t testing.TB, files map[string][]byte) map[string]Conformance {
+	t.Helper()
+	verdicts := map[string]Conformance{}
+	for name, all := range VeraPDFAll(t, files) {
+		verdicts[name] = all[0]
+	}
+	return verdicts
+}
+
+// VeraPDFAll validates files by name, against each standard that they claim. It takes them all at once, since it is slow to start.
+// The program is PARAPH_VERAPDF, or the one that scripts/install-tools provides.
+func VeraPDFAll(t testing.TB, files map[string][]byte) map[string][]Conformance {
 	t.Helper()
 	folder := t.TempDir()
 	for name, file := range files {
@@ -62,10 +72,10 @@ func VeraPDF(t testing.TB, files map[string][]byte) map[string]Conformance {
 	if err := json.Unmarshal(output, &result); err != nil {
 		t.Fatalf("%s (make test installs it): %v, %v", program, failure, err)
 	}
-	verdicts := map[string]Conformance{}
+	verdicts := map[string][]Conformance{}
 	for _, job := range result.Report.Jobs {
 		if len(job.ValidationResult) > 0 {
-			verdicts[strings.TrimSuffix(filepath.Base(job.ItemDetails.Name), ".pdf")] = job.ValidationResult[0]
+			verdicts[strings.TrimSuffix(filepath.Base(job.ItemDetails.Name), ".pdf")] = job.ValidationResult
 		}
 	}
 	return verdicts

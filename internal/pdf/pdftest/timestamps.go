@@ -119,7 +119,17 @@ type LevelVerdict struct {
 // PyHankoAt validates offline at a level. For B-LTA it requires revocation data for every certificate, from the file alone.
 func PyHankoAt(t testing.TB, level string, file, caPEM []byte) LevelVerdict {
 	t.Helper()
-	var verdict LevelVerdict
-	must(t, json.Unmarshal(mustPython(t, levelScript, level, Save(t, file), Save(t, caPEM)), &verdict))
+	return levelVerdict(t, level, Save(t, file), Save(t, caPEM))
+}
+
+// PyHankoOfForeign is PyHankoAt for a file that other programs wrote and signed. It overlooks their faults, and judges the seal alone.
+func PyHankoOfForeign(t testing.TB, level string, file, caPEM []byte) LevelVerdict {
+	t.Helper()
+	return levelVerdict(t, level, Save(t, file), Save(t, caPEM), "foreign")
+}
+
+func levelVerdict(t testing.TB, arguments ...string) (verdict LevelVerdict) {
+	t.Helper()
+	must(t, json.Unmarshal(mustPython(t, levelScript, arguments...), &verdict))
 	return verdict
 }

@@ -1,4 +1,7 @@
-"""Print pyHanko's verdict on a PDF's newest signature as JSON. Arguments: the PAdES level, the PDF, the root as PEM."""
+"""Print pyHanko's verdict on a PDF's newest signature as JSON. Arguments: the PAdES level, the PDF, the root as PEM.
+
+A fourth argument, "foreign", overlooks faults of the file's syntax and leaves earlier signatures unjudged.
+"""
 
 import json
 import logging
@@ -7,9 +10,11 @@ from typing import Any
 
 from pyhanko.pdf_utils.reader import PdfFileReader
 from pyhanko.sign.diff_analysis import ModificationLevel
+from pyhanko.sign.fields import enumerate_sig_fields
 from pyhanko.sign.general import load_cert_from_pemder
 from pyhanko.sign.validation import (
     DocumentSecurityStore,
+    EmbeddedPdfSignature,
     RevocationInfoValidationType,
     validate_pdf_ltv_signature,
     validate_pdf_signature,
@@ -28,10 +33,17 @@ def validate_long_term(signature: Any, root: Any) -> Any:
     return validate_pdf_ltv_signature(signature, RevocationInfoValidationType.PADES_LTA, strict, embedded)
 
 
-def judge(level: str, reader: PdfFileReader, root: Any) -> dict[str, Any]:
+def signatures(reader: PdfFileReader, foreign: bool) -> list[Any]:
+    if not foreign:
+        return reader.embedded_regular_signatures
+    *_, (name, _, field) = (each for each in enumerate_sig_fields(reader, filled_status=True) if each[0].startswith("ParaphSeal"))
+    return [EmbeddedPdfSignature(reader, field, name)]
+
+
+def judge(level: str, reader: PdfFileReader, root: Any, foreign: bool) -> dict[str, Any]:
     if reader.encrypted:
         reader.decrypt("")
-    *earlier, seal = reader.embedded_regular_signatures
+    *earlier, seal = signatures(reader, foreign)
     status = validate_long_term(seal, root) if level == "B-LTA" else validate(seal, root)
     timestamp = status.timestamp_validity
     others = [validate(signature, root) for signature in earlier]
@@ -43,11 +55,12 @@ def judge(level: str, reader: PdfFileReader, root: Any) -> dict[str, Any]:
     }
 
 
-def main(level: str, pdf_path: str, root_path: str) -> None:
+def main(level: str, pdf_path: str, root_path: str, *options: str) -> None:
     logging.disable(logging.CRITICAL)
+    foreign = "foreign" in options
     with open(pdf_path, "rb") as file:
         try:
-            verdict = judge(level, PdfFileReader(file), load_cert_from_pemder(root_path))
+            verdict = judge(level, PdfFileReader(file, strict=not foreign), load_cert_from_pemder(root_path), foreign)
         except Exception as error:  # a refusal is a verdict too
             verdict = {"Summary": repr(error)}
     json.dump(verdict, sys.stdout)
