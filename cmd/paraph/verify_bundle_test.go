@@ -70,10 +70,13 @@ func sealedContents(t *testing.T, key crypto.Signer, chain []*x509.Certificate) 
 	u := unpacked{t: t}
 	fonts, err := text.Load()
 	u.must(err)
-	c := evidence.Contents{Original: pdftest.Simple(1), Report: pdftest.Simple(2), At: time.Now()}
+	c := evidence.Contents{At: time.Now()}
 	sealer := pdf.Sealer{Key: key, Chain: chain, Fonts: fonts, Level: pdf.LevelB}
-	c.Sealed, err = sealer.Seal(t.Context(), c.Original, pdf.Job{Time: c.At})
+	sealed, err := sealer.Seal(t.Context(), pdftest.Simple(1), pdf.Job{Time: c.At})
 	u.must(err)
+	c.Parts = []evidence.Part{
+		{Name: "original.pdf", Content: pdftest.Simple(1)}, {Name: evidence.SealedName, Content: sealed}, {Name: evidence.ReportName, Content: pdftest.Simple(2)},
+	}
 	for i := range 5 {
 		c.Trail = append(c.Trail, audit.Entry{ID: fmt.Sprint("id-", i), Event: fmt.Sprint("step.", i+1), Details: map[string]string{"name": "Müller"}})
 	}

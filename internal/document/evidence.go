@@ -31,3 +31,39 @@ type StoredFile struct {
 
 // AwaitsEvidence reports whether the document is sealed and its evidence is not stored yet.
 func (d *Document) AwaitsEvidence() bool { return d.Seal != nil && len(d.Seal.Evidence) == 0 }
+
+// EvidenceIsDue reports whether the seal function should store the missing evidence now.
+func (d *Document) EvidenceIsDue(now time.Time) bool { return reached(d.evidenceDue(), now) }
+
+func (d *Document) evidenceDue() time.Time {
+	if !d.AwaitsEvidence() {
+		return time.Time{}
+	}
+	return d.Seal.EvidenceDue
+}
+
+// NextTry is when to see to the evidence again, should an attempt fail now. The wait doubles from a minute to a day.
+func (s Seal) NextTry(now time.Time) time.Time {
+	return now.Add(min(max(now.Sub(s.SealedAt), time.Minute), day))
+}
+
+// TrailHashDetail names the detail of DocumentCompleted that holds the seal's TrailHash.
+const TrailHashDetail = "trail_hash"
+
+// RecordEvidence notes that all of the evidence is stored.
+func (s *Seal) RecordEvidence(certificate StoredFile, evidence []StoredFile) {
+	s.Certificate, s.Evidence, s.EvidenceDue = &certificate, evidence, time.Time{}
+}
+
+// Files returns all that is known to lie beside the sealed file.
+func (s Seal) Files() []StoredFile {
+	if s.Certificate == nil {
+		return s.Evidence
+	}
+	return append([]StoredFile{*s.Certificate}, s.Evidence...)
+}
+
+// Concluded reports whether the document has come to its end, whichever that is.
+func (d *Document) Concluded() bool {
+	return d.Status != Draft && d.Status != Pending && !d.AwaitsSeal()
+}

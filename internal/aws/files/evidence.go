@@ -2,7 +2,10 @@ package files
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
+	"slices"
 
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/document"
@@ -59,3 +62,23 @@ func (f *Files) CertificateURL(ctx context.Context, d *document.Document) (strin
 
 // CertificateDisposition names a downloaded certificate after its document.
 func CertificateDisposition(d *document.Document) string { return Disposition(d, certificateSuffix) }
+
+// EvidenceNamed returns a file that lies beside the seal: the version that the table names, or else the latest.
+// It checks no hash, since the table's may be what is in doubt.
+func (f *Files) EvidenceNamed(ctx context.Context, d *document.Document, name string) ([]byte, error) {
+	file, known := document.StoredFile{Name: name}, d.Seal.Files()
+	if i := slices.IndexFunc(known, func(k document.StoredFile) bool { return k.Name == name }); i >= 0 {
+		file = known[i]
+	}
+	return f.readOrLatest(ctx, f.beside(d, file))
+}
+
+func (f *Files) readOrLatest(ctx context.Context, o object) ([]byte, error) {
+	data, _, err := f.read(ctx, o)
+	// S3 answers 400 to a version that it cannot have issued.
+	if o.version != "" && (errors.Is(err, ErrNotFound) || hasStatus(err, http.StatusBadRequest)) {
+		o.version = ""
+		data, _, err = f.read(ctx, o)
+	}
+	return data, err
+}

@@ -1,11 +1,9 @@
 package files
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -24,7 +22,7 @@ func (f *Files) sealed(d *document.Document) object {
 	if d.Mode == account.Test {
 		return f.in(documentKey(d.ID, "sealed.pdf"))
 	}
-	o := object{bucket: f.archive, key: topology.SealedPrefix + d.ID + ".pdf"}
+	o := object{bucket: f.archive, key: ArchivePrefix(d.ID) + ".pdf"}
 	if d.Seal != nil {
 		o.version = d.Seal.ObjectVersion
 	}
@@ -33,39 +31,35 @@ func (f *Files) sealed(d *document.Document) object {
 
 // SaveSealed stores a sealed file unless one of the same signatures is stored already, and describes the one that is:
 // the first seal wins. A file of other signatures, which a restore has undone, becomes an old version.
-// For a stored file that has no label, holdsSignatures decides.
-func (f *Files) SaveSealed(ctx context.Context, d *document.Document, file []byte, holdsSignatures func(stored []byte) bool) (document.Seal, error) {
-	o, signatures := f.sealed(d), d.SignaturesSHA256()
-	describe := func(file []byte, version *string) document.Seal {
-		if d.Mode == account.Test {
-			version = nil
-		}
-		return document.Seal{SHA256: Hash(file), ObjectVersion: aws.ToString(version)}
+// stands has the last word on a stored file, and is told whether a label vouches for its signatures.
+func (f *Files) SaveSealed(ctx context.Context, d *document.Document, file []byte, stands func(stored []byte, labelled bool) bool) (document.Seal, error) {
+	signatures := d.SignaturesSHA256()
+	file, version, err := f.keepFirst(ctx, f.sealed(d), document.PDF, map[string]string{signaturesLabel: signatures}, file,
+		func(stored []byte, labels map[string]string) bool {
+			label := labels[signaturesLabel]
+			return (label == signatures || label == "") && stands(stored, label != "")
+		})
+	return document.Seal{SHA256: Hash(file), ObjectVersion: pinned(d, version)}, err
+}
+
+// SealedSize returns the size of a sealed document's file.
+func (f *Files) SealedSize(ctx context.Context, d *document.Document) (int64, error) {
+	o := f.sealed(d)
+	out, err := f.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &o.bucket, Key: &o.key, VersionId: optional(o.version)})
+	if err != nil {
+		return 0, failed("look for", o.key, err)
 	}
-	put := s3.PutObjectInput{
-		Bucket: &o.bucket, Key: &o.key, ContentType: new(document.PDF), IfNoneMatch: new("*"),
-		Metadata: map[string]string{signaturesLabel: signatures},
+	return aws.ToInt64(out.ContentLength), nil
+}
+
+// SealedWithHash is Sealed for a caller who knows the hash from elsewhere than the table.
+func (f *Files) SealedWithHash(ctx context.Context, d *document.Document, hash string) ([]byte, error) {
+	o := f.sealed(d)
+	data, err := f.readOrLatest(ctx, o)
+	if err == nil && Hash(data) != hash {
+		return nil, fmt.Errorf("%w: %s", ErrCorrupt, o.key)
 	}
-	// The second round replaces an outdated file, or finds that another attempt just has.
-	for range 2 {
-		put.Body = bytes.NewReader(file)
-		out, err := f.client.PutObject(ctx, &put)
-		if err == nil {
-			return describe(file, out.VersionId), nil
-		}
-		if !hasStatus(err, http.StatusPreconditionFailed) {
-			return document.Seal{}, failed("write", o.key, err)
-		}
-		stored, about, err := f.read(ctx, o)
-		if err != nil {
-			return document.Seal{}, err
-		}
-		if label := about.Metadata[signaturesLabel]; label == signatures || label == "" && holdsSignatures(stored) {
-			return describe(stored, about.VersionId), nil
-		}
-		put.IfNoneMatch, put.IfMatch = nil, about.ETag
-	}
-	return document.Seal{}, fmt.Errorf("files: %s was changed while it was being replaced", o.key)
+	return data, err
 }
 
 // Sealed returns a sealed document's file, or ErrCorrupt if it is not the one that was committed.
@@ -82,7 +76,7 @@ func (f *Files) SealedURL(ctx context.Context, d *document.Document) (string, er
 	return f.downloadURL(ctx, o, Disposition(d, "-sealed.pdf"))
 }
 
-// LostSeals returns the ids of those of the sealed documents whose file is not there.
+// LostSeals returns the ids of those of the sealed documents whose file, or a file of whose evidence, is not there.
 // One listing of the archive answers for most, and only the others are looked up.
 func (f *Files) LostSeals(ctx context.Context, sealed []*document.Document) ([]string, error) {
 	archived, err := f.versions(ctx, f.archive, topology.SealedPrefix)
@@ -91,19 +85,42 @@ func (f *Files) LostSeals(ctx context.Context, sealed []*document.Document) ([]s
 	}
 	var lost []string
 	for _, d := range sealed {
-		o := f.sealed(d)
+		missing, err := f.lacksAny(ctx, d, archived)
+		if err != nil {
+			return nil, err
+		}
+		if missing {
+			lost = append(lost, d.ID)
+		}
+	}
+	return lost, nil
+}
+
+func (f *Files) lacksAny(ctx context.Context, d *document.Document, archived map[string]history) (bool, error) {
+	for o := range f.sealObjects(d) {
 		if archived[o.key].has(o.version) {
 			continue
 		}
 		out, err := f.open(ctx, o)
 		if errors.Is(err, ErrNotFound) {
-			lost = append(lost, d.ID)
-			continue
+			return true, nil
 		}
 		if err != nil {
-			return nil, err
+			return false, err
 		}
 		out.Body.Close()
 	}
-	return lost, nil
+	return false, nil
+}
+
+// sealObjects returns the sealed file and all that lies beside it, each with its hash.
+func (f *Files) sealObjects(d *document.Document) map[object]string {
+	if d.Seal == nil {
+		return nil
+	}
+	objects := map[object]string{f.sealed(d): d.Seal.SHA256}
+	for _, file := range d.Seal.Files() {
+		objects[f.beside(d, file)] = file.SHA256
+	}
+	return objects
 }

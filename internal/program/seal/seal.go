@@ -25,6 +25,6 @@ func New(b *backend.Backend) (lambda.Handler, error) {
 	}
 	return seal.Handler(seal.Deps{
 		Store: b.Store, Files: b.Files, Keys: sealkey.New(b.AWS, b.Settings, b.Now), Fonts: fonts, Now: b.Now,
-		LiveLevel: pdf.Level(level), TimestampURL: b.Settings.TimestampURL,
+		LiveLevel: pdf.Level(level), TimestampURL: b.Settings.TimestampURL, VerifyURL: b.Settings.VerifyURL(),
 	}), nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/pdf/cms"
 )
 
@@ -29,8 +30,12 @@ type Verdict struct {
 	// Signature is nil if it does not vouch for the manifest. Nothing else has then been checked.
 	Signature *cms.Signature
 	Manifest  Manifest
-	// Sealed is the sealed PDF, if it is the one listed.
-	Sealed []byte
+	// Sealed and Certificate are those PDFs, if they are the ones listed. An old bundle has no certificate.
+	Sealed, Certificate []byte
+	// Completion is nil for a bundle that was made before its document's evidence was stored.
+	Completion *Completion
+
+	trail []audit.Entry
 }
 
 func (v *Verdict) note(format string, args ...any) {
@@ -63,7 +68,7 @@ func Check(bundle fs.FS) (*Verdict, error) {
 		return v, nil
 	}
 	if err := json.Unmarshal(manifest, &v.Manifest); err != nil || v.Manifest.Format != format {
-		return nil, fmt.Errorf("the manifest is not in format %d, the one that this release reads", format)
+		return nil, errFormat
 	}
 
 	listed := []string{path.Join(folder, ManifestName), path.Join(folder, SignatureName)}
@@ -77,6 +82,11 @@ func Check(bundle fs.FS) (*Verdict, error) {
 		if !slices.Contains(listed, name) {
 			v.note("%s was added", name)
 		}
+	}
+	if len(v.Findings) == 0 && v.Manifest.HashOf(BundleName(ManifestName)) != "" {
+		manifest, _ := read(BundleName(ManifestName))
+		signature, _ := read(BundleName(SignatureName))
+		v.checkCompletion(manifest, signature)
 	}
 	return v, nil
 }
@@ -102,6 +112,8 @@ func (v *Verdict) checkFile(file File, content []byte) {
 		v.note("%s was changed", file.Name)
 	} else if file.Name == SealedName {
 		v.Sealed = content
+	} else if file.Name == CertificateName {
+		v.Certificate = content
 	}
 	if file.Name != TrailName {
 		return

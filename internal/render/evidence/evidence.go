@@ -9,6 +9,7 @@ import (
 	"crypto/x509"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/paraph/paraph/internal/audit"
@@ -19,9 +20,10 @@ import (
 // MediaType is a bundle's.
 const MediaType = "application/zip"
 
-// The files of a bundle, besides the original.
+// The files of a bundle, besides those that the document was made from.
 const (
 	SealedName    = "sealed.pdf"
+	CertificateName = "certificate.pdf"
 	ReportName    = "audit-report.pdf"
 	TrailName     = "audit-trail.json"
 	ManifestName  = "manifest.json"
@@ -30,6 +32,8 @@ const (
 
 // format is the version of the manifests that this release writes.
 const format = 1
+
+var errFormat = fmt.Errorf("the manifest is not in format %d, the one that this release reads", format)
 
 // Manifest is what the seal key signs. It holds no text that a user chose,
 // so nobody can shape it into something else that the signature would then vouch for, such as a PDF.
@@ -40,6 +44,10 @@ type Manifest struct {
 	CreatedAt  time.Time `json:"created_at"`
 	Files      []File    `json:"files"`
 	Entries    []Entry   `json:"audit_entries"`
+	// SignaturesSHA256 is in the manifest that is stored at completion, and shows a later change to the table's signers.
+	SignaturesSHA256 string `json:"signatures_sha256,omitempty"`
+	// Disagreements are in a bundle's manifest, and say how the table differed from what was stored at completion.
+	Disagreements []string `json:"table_disagrees,omitempty"`
 }
 
 // File is one file of the bundle.
@@ -59,34 +67,30 @@ type Entry struct {
 // Contents is all that goes into a bundle.
 type Contents struct {
 	Document                 *document.Document
-	Original, Sealed, Report []byte
+	// Parts are all files but the trail, the manifest and its signature.
+	Parts []Part
+	Disagreements []string
 	// Trail must be the whole chain, up to the document's own last hash.
 	Trail []audit.Entry
 	At    time.Time
 }
 
-type part struct {
-	name    string
-	content []byte
+// Part is a file with its name in the bundle.
+type Part struct {
+	Name    string
+	Content []byte
 }
 
 // Pack returns the bundle as a ZIP file. It never signs a trail that does not verify.
 func Pack(c Contents, key crypto.Signer, chain []*x509.Certificate) ([]byte, error) {
-	if err := audit.Verify(c.Trail); err != nil {
-		return nil, fmt.Errorf("evidence: %w", err)
-	}
-	if len(c.Trail) == 0 || c.Trail[len(c.Trail)-1].Hash != c.Document.AuditHash {
-		return nil, fmt.Errorf("evidence: the audit trail of %s does not end where the document says", c.Document.ID)
+	if err := checkChain(c.Document, c.Trail); err != nil {
+		return nil, err
 	}
 	trail, err := readable(c.Trail)
 	if err != nil {
 		return nil, err
 	}
-	original := "original.pdf"
-	if c.Document.ContentType == document.DOCX {
-		original = "original.docx"
-	}
-	parts := []part{{original, c.Original}, {SealedName, c.Sealed}, {ReportName, c.Report}, {TrailName, trail}}
+	parts := append(slices.Clone(c.Parts), Part{TrailName, trail})
 	manifest, err := readable(c.manifest(parts))
 	if err != nil {
 		return nil, err
@@ -95,16 +99,32 @@ func Pack(c Contents, key crypto.Signer, chain []*x509.Certificate) ([]byte, err
 	if err != nil {
 		return nil, err
 	}
-	return compress(append(parts, part{ManifestName, manifest}, part{SignatureName, signature}), c.At)
+	return compress(append(parts, Part{ManifestName, manifest}, Part{SignatureName, signature}), c.At)
 }
 
-func (c Contents) manifest(parts []part) Manifest {
-	m := Manifest{Format: format, DocumentID: c.Document.ID, Mode: string(c.Document.Mode), CreatedAt: c.At.UTC()}
-	for _, p := range parts {
-		m.Files = append(m.Files, File{p.name, int64(len(p.content)), hash(p.content)})
+func checkChain(d *document.Document, trail []audit.Entry) error {
+	if err := audit.Verify(trail); err != nil {
+		return fmt.Errorf("evidence: %w", err)
 	}
-	for _, e := range c.Trail {
+	if len(trail) == 0 || trail[len(trail)-1].Hash != d.AuditHash {
+		return fmt.Errorf("evidence: the audit trail of %s does not end where the document says", d.ID)
+	}
+	return nil
+}
+
+func newManifest(d *document.Document, trail []audit.Entry, at time.Time) Manifest {
+	m := Manifest{Format: format, DocumentID: d.ID, Mode: string(d.Mode), CreatedAt: at.UTC()}
+	for _, e := range trail {
 		m.Entries = append(m.Entries, Entry{e.ID, e.Event, e.Hash})
+	}
+	return m
+}
+
+func (c Contents) manifest(parts []Part) Manifest {
+	m := newManifest(c.Document, c.Trail, c.At)
+	m.Disagreements = c.Disagreements
+	for _, p := range parts {
+		m.Files = append(m.Files, File{p.Name, int64(len(p.Content)), hash(p.Content)})
 	}
 	return m
 }
@@ -120,13 +140,13 @@ func readable(value any) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-func compress(parts []part, at time.Time) ([]byte, error) {
+func compress(parts []Part, at time.Time) ([]byte, error) {
 	var bundle bytes.Buffer
 	archive := zip.NewWriter(&bundle)
 	for _, p := range parts {
-		w, err := archive.CreateHeader(&zip.FileHeader{Name: p.name, Method: zip.Deflate, Modified: at})
+		w, err := archive.CreateHeader(&zip.FileHeader{Name: p.Name, Method: zip.Deflate, Modified: at})
 		if err == nil {
-			_, err = w.Write(p.content)
+			_, err = w.Write(p.Content)
 		}
 		if err != nil {
 			return nil, err

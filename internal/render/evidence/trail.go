@@ -24,6 +24,7 @@ func (v *Verdict) checkTrail(trail []json.RawMessage) {
 		decoder := json.NewDecoder(bytes.NewReader(text))
 		decoder.DisallowUnknownFields()
 		malformed := decoder.Decode(&entry) != nil
+		v.trail = append(v.trail, entry)
 		i, known := unseen[entry.ID]
 		if !known {
 			v.note("an audit entry (%s) was added, in place %d", entry.Event, place+1)

@@ -26,6 +26,10 @@ type Evidence struct {
 	Filled []document.FilledField
 	// At is when the report is made.
 	At time.Time
+	// Disputed is set if the table disagrees with the evidence that was stored at completion.
+	Disputed bool
+	// SealMissing is set if the report should be sealed, and cannot be.
+	SealMissing bool
 }
 
 type report struct {
@@ -36,11 +40,17 @@ type report struct {
 
 var title = lang.T("report.audit_report")
 
-// PDF returns the report on a document in any status.
-func PDF(e Evidence, language lang.Language, fonts *text.Fonts) ([]byte, error) {
+// Lay sets the report on a document in any status.
+func Lay(e Evidence, language lang.Language, fonts *text.Fonts) (*sheet.Document, error) {
 	r := &report{sheet.New(fonts), e.Document, language}
 	trail := audit.UpTo(e.Trail, r.doc.AuditHash)
 	r.masthead(e.At)
+	if e.Disputed {
+		r.Add(r.notice(lang.T("report.disputed"), lang.T("report.disputed_why"), red, paleRed))
+	}
+	if e.SealMissing {
+		r.Add(r.notice(lang.T("report.seal_missing"), lang.T("report.seal_missing_why"), amber, paleAmber))
+	}
 	r.summary(e.Owner)
 	r.hashes(trail)
 	if err := r.signers(trail, e.Filled); err != nil {
@@ -48,13 +58,15 @@ func PDF(e Evidence, language lang.Language, fonts *text.Fonts) ([]byte, error) 
 	}
 	r.anchors()
 	r.timeline(trail)
-	return r.Finish(sheet.About{Title: r.say(title) + ": " + r.doc.Filename, Language: string(language), Created: e.At}, r.margins)
+	r.About = sheet.About{Title: r.say(title) + ": " + r.doc.Filename, Language: string(language), Created: e.At}
+	r.Margins = r.margins
+	return r.Document, nil
 }
 
 func (r *report) masthead(at time.Time) {
 	made := lang.T("report.as_of").With(r.utc(at))
 	r.Add(sheet.Stack(
-		r.Text(r.say(title), sheet.Width, text.Style{Size: 24, Face: text.Bold, Color: blue}),
+		r.Text(r.say(title), sheet.Width, text.Style{Size: 24, Face: text.Bold, Color: blue}).As(sheet.Title),
 		r.Text(r.doc.Filename, sheet.Width, text.Style{Size: 12, Color: ink}).Padded(4, 4),
 		r.Text(r.say(made), sheet.Width, label),
 	))

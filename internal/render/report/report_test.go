@@ -33,7 +33,11 @@ func read(t *testing.T, e report.Evidence) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	file, err := report.PDF(e, lang.English, fonts)
+	pages, err := report.Lay(e, lang.English, fonts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := pages.File(nil)
 	if err != nil {
 		t.Fatal(err)
 	}

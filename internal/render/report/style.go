@@ -61,7 +61,7 @@ func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 func rule() sheet.Block { return sheet.Rectangle(sheet.Width, 0.4, hairline) }
 
 func (r *report) heading(title lang.Text) sheet.Block {
-	words := r.Text(r.say(title), sheet.Width, text.Style{Size: 11.5, Face: text.Bold, Color: blue})
+	words := r.Text(r.say(title), sheet.Width, text.Style{Size: 11.5, Face: text.Bold, Color: blue}).As(sheet.Heading)
 	return sheet.Stack(words.Padded(20, 4), sheet.Rectangle(sheet.Width, 0.8, blue))
 }
 

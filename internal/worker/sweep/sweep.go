@@ -60,6 +60,7 @@ func (s sweeper) sweep(ctx context.Context) (Result, error) {
 	var shards errgroup.Group
 	shards.Go(func() error {
 		s.reportCertificate(ctx, now)
+		s.advanceWalks(ctx)
 		return nil
 	})
 	for shard := range store.DueShards {
@@ -132,7 +133,9 @@ func (s sweeper) document(ctx context.Context, id string, now time.Time) error {
 	case d.Preparation.Scan == document.ScanFailed && len(events) > 0:
 		// The scanner never answered, and the scan function erases the file.
 		return s.Queues.Nudge(ctx, topology.Scan, id, 0)
-	case d.AwaitsSeal() || len(d.OnTurn()) > 0:
+	case lacksEvidence(d): // an earlier release sealed it after the walk had passed
+		return s.orderEvidence(ctx, d)
+	case d.AwaitsSeal() || d.EvidenceIsDue(now) || len(d.OnTurn()) > 0:
 		return s.Wake(ctx, id)
 	}
 	return nil
