@@ -193,7 +193,7 @@ func TestVerifyTrustsAManifestOnlyFromWhoeverSealed(t *testing.T) {
 	rekeyed := pack(t, contents, other, ca.Issue(t, "Acme", other)).zipped()
 	imitated := pack(t, contents, other, pdftest.NewCA(t).Issue(t, "Acme", other)).zipped()
 	byAnotherCustomer := pack(t, contents, other, ca.Issue(t, "Other", other)).zipped()
-	contents.Sealed = contents.Original
+	contents.Parts[1].Content = pdftest.Simple(1)
 	unsealed := pack(t, contents, key, ca.Issue(t, "Acme", key)).zipped()
 	for _, test := range []struct {
 		path   string

@@ -20,7 +20,7 @@ const (
 
 // NextStep says what the workflow has to do now, and for StepWait until when.
 func (d *Document) NextStep(now time.Time) (Step, time.Time) {
-	if d.AwaitsSeal() {
+	if d.AwaitsSeal() || d.EvidenceIsDue(now) {
 		return StepSeal, now
 	}
 	onTurn := d.OnTurn()
@@ -51,7 +51,7 @@ func (d *Document) Due() time.Time {
 		}
 		return d.Deletion.At
 	}
-	moments := []time.Time{d.DeleteAt(), d.archiveAt()}
+	moments := []time.Time{d.DeleteAt(), d.archiveAt(), d.evidenceDue()}
 	if d.Preparing() {
 		moments = append(moments, d.Preparation.Since.Add(stallAfter))
 	}

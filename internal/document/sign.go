@@ -64,7 +64,7 @@ func (d *Document) RecordSeal(seal Seal) []Event {
 	}
 	d.Seal, d.SealTrouble = &seal, nil
 	return happened(DocumentCompleted, "", "original_sha256", d.Preparation.OriginalSHA256, "sealed_sha256", seal.SHA256,
-		"cc", strings.Join(d.CC(), ", "))
+		TrailHashDetail, seal.TrailHash, "cc", strings.Join(d.CC(), ", "))
 }
 
 // sealPatience is longer than one round of attempts to seal.

@@ -28,3 +28,6 @@ func (s Settings) LiveSealLevel() (string, error) {
 		return level, nil
 	}
 }
+
+// VerifyURL is the address of the page that checks a sealed file.
+func (s Settings) VerifyURL() string { return s.BaseURL + "/verify" }

@@ -48,7 +48,7 @@ func onFiles(action string, prefixes []string) []Grant {
 }
 
 func onSealedFiles(actions ...string) []Grant {
-	return allowMatching(SealedObjects, "A sealed file is named after its document.", actions...)
+	return allowMatching(SealedObjects, "A sealed file and its evidence are named after their document.", actions...)
 }
 
 var (
@@ -60,8 +60,8 @@ var (
 	readsSecret   = allow(Secret, "secretsmanager:GetSecretValue")
 	logsInToSMTP  = allow(SMTPSecret, "secretsmanager:GetSecretValue")
 
-	// The sealer reads back a seal that was there before its own.
-	writesArchive = onSealedFiles("s3:PutObject", "s3:GetObject")
+	// The sealer reads back what was there before its own, and must be told of a key that is missing.
+	writesArchive = slices.Concat(onSealedFiles("s3:PutObject", "s3:GetObject", "s3:GetObjectVersion"), listsArchive)
 
 	// A commit updates the account's counters. Only one that deletes a sealed document deletes an item itself.
 	commits = slices.Concat(savesItems, allow(Table, "dynamodb:UpdateItem"), allow(Bus, "events:PutEvents"))
@@ -88,7 +88,9 @@ var (
 	// A download names the version that was committed.
 	readsArchive = onSealedFiles("s3:GetObjectVersion")
 
-	packsEvidence = slices.Concat(queriesTable, reads(SettingsPrefix, ScanPrefix, DocumentPrefix), readsArchive, listsArchive, signs)
+	// Stored evidence is also looked for where the table names no version of it.
+	sealsReports  = slices.Concat(queriesTable, reads(SettingsPrefix, DocumentPrefix), onSealedFiles("s3:GetObject", "s3:GetObjectVersion"), listsArchive, signs)
+	packsEvidence = slices.Concat(sealsReports, readsKnown(ScanPrefix))
 
 	runsWorkflow  = allow(StateMachine, "states:StartExecution", "states:SendTaskSuccess")
 	wakesWorkflow = slices.Concat(runsWorkflow,

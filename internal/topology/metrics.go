@@ -23,7 +23,9 @@ var (
 
 // These are reported as 1 each time, and are absent otherwise.
 var (
-	// SealFailures counts attempts to seal that failed.
+	// EvidenceDisagreements counts bundles and reports for which the table differed from the evidence stored at completion.
+	EvidenceDisagreements = Metric{"EvidenceDisagreements", "Count"}
+	// SealFailures counts failed attempts to seal, or to store the evidence.
 	SealFailures = Metric{"SealFailures", "Count"}
 	// DocumentsCompleted counts documents that were sealed, in either mode.
 	DocumentsCompleted = Metric{"DocumentsCompleted", "Count"}
@@ -38,5 +40,5 @@ var (
 
 // Metrics returns every metric.
 func Metrics() []Metric {
-	return []Metric{OverdueAge, CertificateDaysLeft, SealFailures, DocumentsCompleted, MailFailures, ScanFailures, WebhookFailures}
+	return []Metric{OverdueAge, CertificateDaysLeft, SealFailures, DocumentsCompleted, MailFailures, ScanFailures, WebhookFailures, EvidenceDisagreements}
 }

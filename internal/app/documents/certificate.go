@@ -46,7 +46,7 @@ func (s *Service) certificateOnDemand(ctx context.Context, d *document.Document)
 	if err != nil {
 		return nil, err
 	}
-	facts := certificate.Facts{Document: d, Trail: evidence.BeforeSeal(trail), VerifyURL: s.verifyURL, At: s.now()}
+	facts := certificate.Facts{Document: d, Trail: evidence.BeforeSeal(trail), VerifyURL: s.site.VerifyURL, Language: s.site.Language, At: s.now()}
 	if facts.Filled, err = s.files.Filled(ctx, d); err != nil {
 		return nil, fmt.Errorf("reading the signers' marks for the certificate: %w", err)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/paraph/paraph/internal/aws/sealkey"
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/text"
 	"github.com/paraph/paraph/internal/problem"
 )
@@ -26,12 +27,19 @@ type Service struct {
 	links    *links.Links
 	sealKeys *sealkey.Keys
 	fonts    func() (*text.Fonts, error)
+	site     Site
 	now      func() time.Time
 }
 
-// New makes a Service. Only the audit report asks for the fonts.
-func New(table *store.Store, buckets *files.Files, signerLinks *links.Links, sealKeys *sealkey.Keys, fonts func() (*text.Fonts, error), now func() time.Time) *Service {
-	return &Service{store: table, files: buckets, links: signerLinks, sealKeys: sealKeys, fonts: fonts, now: now}
+// Site is what a certificate needs to know of the stack.
+type Site struct {
+	VerifyURL string
+	Language  lang.Language
+}
+
+// New makes a Service. Only the audit report and the certificate ask for the fonts.
+func New(table *store.Store, buckets *files.Files, signerLinks *links.Links, sealKeys *sealkey.Keys, fonts func() (*text.Fonts, error), site Site, now func() time.Time) *Service {
+	return &Service{store: table, files: buckets, links: signerLinks, sealKeys: sealKeys, fonts: fonts, site: site, now: now}
 }
 
 // change is a rule of package document, with the permission that it takes.

@@ -104,19 +104,8 @@ func (f *Files) readVerified(ctx context.Context, o object, hash string) ([]byte
 
 // verify is readVerified for a caller who needs no bytes, and holds none in memory.
 func (f *Files) verify(ctx context.Context, o object, hash string) error {
-	out, err := f.open(ctx, o)
-	if err != nil {
-		return err
-	}
-	defer out.Body.Close()
-	sum := sha256.New()
-	if _, err := io.Copy(sum, out.Body); err != nil {
-		return failed("read", o.key, err)
-	}
-	if hex.EncodeToString(sum.Sum(nil)) != hash {
-		return fmt.Errorf("%w: %s", ErrCorrupt, o.key)
-	}
-	return nil
+	_, err := f.examine(ctx, o, hash)
+	return err
 }
 
 func (f *Files) write(ctx context.Context, key, contentType string, data []byte) error {

@@ -89,8 +89,10 @@ func (f *Files) needs(d *document.Document) map[string]string {
 			needed[marksKey(d.ID, s.MarksSHA256)] = s.MarksSHA256
 		}
 	}
-	if seal := f.sealed(d); d.Seal != nil && seal.bucket == f.bucket {
-		needed[seal.key] = d.Seal.SHA256
+	for o, hash := range f.sealObjects(d) {
+		if o.bucket == f.bucket {
+			needed[o.key] = hash
+		}
 	}
 	return needed
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"github.com/paraph/paraph/internal/aws/sealkey"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf"
 	"github.com/paraph/paraph/internal/pdf/text"
 	"github.com/paraph/paraph/internal/program/backend"
@@ -25,6 +26,7 @@ func New(b *backend.Backend) (lambda.Handler, error) {
 	}
 	return seal.Handler(seal.Deps{
 		Store: b.Store, Files: b.Files, Keys: sealkey.New(b.AWS, b.Settings, b.Now), Fonts: fonts, Now: b.Now,
-		LiveLevel: pdf.Level(level), TimestampURL: b.Settings.TimestampURL, VerifyURL: b.Settings.VerifyURL(),
+		LiveLevel: pdf.Level(level), TimestampURL: b.Settings.TimestampURL,
+		VerifyURL: b.Settings.VerifyURL(), Language: lang.Language(b.Settings.Language),
 	}), nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/paraph/paraph/internal/app/loginmail"
 	"github.com/paraph/paraph/internal/app/signing"
 	"github.com/paraph/paraph/internal/aws/sealkey"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/text"
 	"github.com/paraph/paraph/internal/program/backend"
 	"github.com/paraph/paraph/internal/remote/post"
@@ -20,7 +21,8 @@ import (
 // Documents returns the use cases of documents.
 func Documents(b *backend.Backend) *documents.Service {
 	fonts := sync.OnceValues(func() (*text.Fonts, error) { return text.Load(b.Settings.FontDirectory) })
-	return documents.New(b.Store, b.Files, b.Links, sealkey.New(b.AWS, b.Settings, b.Now), fonts, b.Now)
+	return documents.New(b.Store, b.Files, b.Links, sealkey.New(b.AWS, b.Settings, b.Now), fonts,
+		documents.Site{VerifyURL: b.Settings.VerifyURL(), Language: lang.Language(b.Settings.Language)}, b.Now)
 }
 
 // Endpoints returns the use cases of webhook endpoints, which admit the URLs that the guard does.

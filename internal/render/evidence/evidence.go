@@ -22,12 +22,12 @@ const MediaType = "application/zip"
 
 // The files of a bundle, besides those that the document was made from.
 const (
-	SealedName    = "sealed.pdf"
+	SealedName      = "sealed.pdf"
 	CertificateName = "certificate.pdf"
-	ReportName    = "audit-report.pdf"
-	TrailName     = "audit-trail.json"
-	ManifestName  = "manifest.json"
-	SignatureName = "manifest.p7s"
+	ReportName      = "audit-report.pdf"
+	TrailName       = "audit-trail.json"
+	ManifestName    = "manifest.json"
+	SignatureName   = "manifest.p7s"
 )
 
 // format is the version of the manifests that this release writes.
@@ -66,9 +66,9 @@ type Entry struct {
 
 // Contents is all that goes into a bundle.
 type Contents struct {
-	Document                 *document.Document
+	Document *document.Document
 	// Parts are all files but the trail, the manifest and its signature.
-	Parts []Part
+	Parts         []Part
 	Disagreements []string
 	// Trail must be the whole chain, up to the document's own last hash.
 	Trail []audit.Entry

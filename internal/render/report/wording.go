@@ -109,7 +109,7 @@ var details = wording{
 // unlistedDetails stand elsewhere in the report, or mean something only to a program.
 var unlistedDetails = []string{
 	"consent", "document_id", "failure_detail", "field_id", "fields", "ip_address", "marks_sha256", "mode", "name",
-	"original_sha256", "sealed_sha256", "time_zone", "user_agent", "working_sha256",
+	"original_sha256", "sealed_sha256", "time_zone", "trail_hash", "user_agent", "working_sha256",
 }
 
 var detailValues = map[string]wording{

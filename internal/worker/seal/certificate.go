@@ -16,7 +16,7 @@ func (s sealer) facts(ctx context.Context, d *document.Document, trail []audit.E
 	if err != nil {
 		err = fmt.Errorf("gather the marks: %w", err)
 	}
-	return certificate.Facts{Document: d, Filled: filled, Trail: trail, VerifyURL: s.VerifyURL, At: s.Now()}, err
+	return certificate.Facts{Document: d, Filled: filled, Trail: trail, VerifyURL: s.VerifyURL, Language: s.Language, At: s.Now()}, err
 }
 
 // storeCertificate stores the certificate as a file of its own, beside the sealed file with that hash.

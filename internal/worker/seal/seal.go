@@ -19,6 +19,7 @@ import (
 	"github.com/paraph/paraph/internal/aws/sealkey"
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf"
 	"github.com/paraph/paraph/internal/pdf/authority"
 	"github.com/paraph/paraph/internal/pdf/record"
@@ -53,6 +54,8 @@ type Deps struct {
 	TimestampURL string
 	// VerifyURL is printed on the certificate.
 	VerifyURL string
+	// Language is the stack's.
+	Language lang.Language
 }
 
 type sealer struct{ Deps }
@@ -249,7 +252,7 @@ func (s sealer) job(facts certificate.Facts) (job pdf.Job, err error) {
 	if d.Mode == account.Test {
 		job.Watermark = "TEST"
 	}
-	if job.Marks, err = marks.ForAll(facts.Filled); err != nil {
+	if job.Marks, err = marks.Described(d, s.Language, facts.Filled); err != nil {
 		return job, fmt.Errorf("gather the marks: %w", err)
 	}
 	if d.WithCertificate() {

@@ -111,6 +111,8 @@ func (s sweeper) handle(ctx context.Context, due store.Due, now time.Time) error
 		return s.Store.Republish(ctx, due)
 	case store.EntriesKind:
 		return s.Store.DiscardEntries(ctx, due.ID)
+	case store.ReviewKind, store.RetentionKind:
+		return s.retention(ctx, due, now)
 	case store.DeliveryKind:
 		return s.Queues.Nudge(ctx, topology.Webhook, due.ID, due.At.Sub(s.Now()))
 	case store.MailKind:
@@ -146,7 +148,7 @@ func (s sweeper) purge(ctx context.Context, tombstone *document.Document, now ti
 	if tombstone.Deletion.Purged && now.Before(tombstone.Due()) {
 		return nil
 	}
-	if err := s.Files.Purge(ctx, tombstone.ID); err != nil {
+	if err := s.removeFiles(ctx, tombstone); err != nil {
 		return err
 	}
 	return s.Store.Purge(ctx, tombstone)
