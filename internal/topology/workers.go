@@ -114,7 +114,7 @@ func workers() []Function {
 		},
 		{
 			Name: Seal, Program: SealProgram, MemoryMB: 1769, Timeout: 3 * time.Minute, NeedsFonts: true,
-			Grants: slices.Concat(commits, reads(SettingsPrefix, DocumentPrefix), writes(DocumentPrefix),
+			Grants: slices.Concat(commits, queriesTable, reads(SettingsPrefix, ScanPrefix, DocumentPrefix), writes(DocumentPrefix),
 				writesArchive, signs),
 		},
 		{
@@ -133,7 +133,7 @@ func workers() []Function {
 			Name: Sweep, Program: SweepProgram, MemoryMB: 512, Timeout: 55 * time.Second,
 			Schedule: time.Minute,
 			Grants: slices.Concat(commits, deletesItems, queriesTable, wakesWorkflow, feeds(Scan, Webhook, Mail),
-				deletes(DocumentPrefixes()...), reads(SettingsPrefix)),
+				deletes(DocumentPrefixes()...), reads(SettingsPrefix), listsArchive, endsRetention),
 		},
 	}
 }

@@ -15,6 +15,8 @@ const (
 	Mail
 	Pass
 	Receipt
+	// Walk is the cursor of a pass over all documents.
+	Walk
 	// Window holds the times of recent events, for a limit over a sliding window.
 	Window
 	// Counter is added to in place and unread, so no release strips it or refuses it. One that counts differently needs a new key.
@@ -46,6 +48,7 @@ var kinds = [...]row{
 	// 3: adds a signer's count of corrections, and until when their reminder waits. A code has the state of its mail.
 	// Also what the editor has saved unchecked, the revision that it sent, and names in cc. A draft's signer can lack an address.
 	// Also the certificate option, and when a signer first opened the document.
+	// A seal gains the certificate's pages, the trail's hash and the files that are stored beside it.
 	Document:     {name: "document", current: 3},
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},
@@ -61,6 +64,7 @@ var kinds = [...]row{
 	// 2: adds the cause of trouble. A login mail can hold an address in place of an account and a token.
 	Mail:    {name: "mail", current: 2},
 	Pass:    {name: "pass", current: 1},
+	Walk:    {name: "walk", current: 1},
 	Receipt: {name: "receipt", current: 1},
 	Window:  {name: "window", current: 1},
 	Counter: {name: "counter", current: 1},

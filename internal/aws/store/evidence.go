@@ -19,7 +19,9 @@ func (s *Store) AmendEvidence(ctx context.Context, sealed *document.Document, am
 		amend(&seal)
 		d.Seal = &seal
 		d.Version++
-		return s.apply(ctx, append([]Write{s.put(documentItem(&d))}, s.sealWrites(before, &d)...)...)
+		amended := s.put(documentItem(&d))
+		d.UpdatedAt = s.now() // dates the record of a certificate that comes only now
+		return s.apply(ctx, append([]Write{amended}, s.sealWrites(before, &d)...)...)
 	})
 	if err != nil {
 		return fmt.Errorf("recording the state of a document's evidence: %w", err)
