@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/paraph/paraph/client"
+	"github.com/paraph/paraph/internal/settings"
 	"github.com/paraph/paraph/internal/topology"
 )
 
@@ -23,29 +23,53 @@ const (
 )
 
 func costPerDocument(ctx context.Context, s meteredStack) ([]row, error) {
+	return s.costs(ctx,
+		costCase{"cost_per_document", paperEstimate, "One document", journey{}},
+		costCase{"cost_with_pages", 0, "With pages and transfer", journey{browses: true}},
+		costCase{"cost_of_10_mb", 0, "A document of 10 MB", journey{large: true}})
+}
+
+func withoutAttachments(s *settings.Settings) { s.MailAttachments = "false" }
+
+func costWithoutAttachments(ctx context.Context, s meteredStack) ([]row, error) {
+	return s.costs(ctx, costCase{"cost_without_attachments", 0, "Without attachments", journey{}})
+}
+
+// costCase is a row, the title of its bill, and the journey that gives both.
+type costCase struct {
+	name      string
+	reference float64
+	title     string
+	journey   journey
+}
+
+func (s meteredStack) costs(ctx context.Context, cases ...costCase) ([]row, error) {
 	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer receiver.Close()
 	if _, err := s.api.CreateWebhook(ctx, client.WebhookInput{URL: receiver.URL}); err != nil {
 		return nil, err
 	}
-	plain, err := s.middleBill(ctx, false)
-	if err != nil {
-		return nil, err
+	var rows []row
+	for _, c := range cases {
+		c.journey.meteredStack = s
+		used, err := middleBill(ctx, c.journey)
+		if err == nil {
+			err = used.print(os.Stdout, c.title)
+		}
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row{c.name, used.total(), c.reference, "USD"})
 	}
-	browsed, err := s.middleBill(ctx, true)
-	if err != nil {
-		return nil, err
-	}
-	rows := []row{{"cost_per_document", plain.total(), paperEstimate, "USD"}, {"cost_with_pages", browsed.total(), 0, "USD"}}
-	return rows, errors.Join(plain.print(os.Stdout, "One document"), browsed.print(os.Stdout, "With pages and transfer"))
+	return rows, nil
 }
 
 // middleBill leaves out a first document, which warms the functions.
-func (s meteredStack) middleBill(ctx context.Context, browses bool) (bill, error) {
+func middleBill(ctx context.Context, plan journey) (bill, error) {
 	bills := make([]bill, 1+journeys)
 	for i := range bills {
 		var err error
-		if bills[i], err = (&journey{meteredStack: s, browses: browses}).bill(ctx); err != nil {
+		if bills[i], err = new(plan).bill(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -71,7 +95,7 @@ func (j *journey) bill(ctx context.Context) (bill, error) {
 	}
 	// GuardDuty reads the original and tags it, and S3's notice to it is an event that the account pays for.
 	used[scannedObjects]++
-	used[scannedData] += float64(contractBytes) / gigabyte
+	used[scannedData] += float64(j.fileBytes()) / gigabyte
 	used[objectReads]++
 	used[objectWrites]++
 	used[busEvents]++

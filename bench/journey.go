@@ -24,6 +24,7 @@ import (
 const (
 	contractPages = 10
 	contractBytes = 1_000_000
+	largeBytes    = 10_000_000
 	pictureWidth  = 1600
 )
 
@@ -37,7 +38,9 @@ var (
 type journey struct {
 	meteredStack
 	// browses makes each signer load the page, the files that it names, and each page's picture and text.
-	browses    bool
+	browses bool
+	// large sends a file that is about the largest that mail carries.
+	large      bool
 	id         string
 	downloaded int
 }
@@ -76,7 +79,7 @@ func (j *journey) send(ctx context.Context) error {
 	}
 	j.id = created.DocumentID
 	contract := pdftest.Numbered(contractPages)
-	contract.Size = contractBytes
+	contract.Size = j.fileBytes()
 	if err := j.api.Upload(ctx, created.UploadTarget, contract.Bytes()); err != nil {
 		return err
 	}
@@ -84,6 +87,13 @@ func (j *journey) send(ctx context.Context) error {
 		return err
 	}
 	return j.Idle(ctx)
+}
+
+func (j *journey) fileBytes() int {
+	if j.large {
+		return largeBytes
+	}
+	return contractBytes
 }
 
 // passScan publishes the verdict that GuardDuty would.
@@ -172,7 +182,8 @@ func (j *journey) browse(ctx context.Context, link string) error {
 			return err
 		}
 	}
-	return nil
+	_, err = j.fetch(ctx, http.MethodPost, link+"/viewed", "*/*", nil)
+	return err
 }
 
 func (j *journey) fetch(ctx context.Context, method, url, accept string, body []byte) ([]byte, error) {
@@ -189,7 +200,7 @@ func (j *journey) fetch(ctx context.Context, method, url, accept string, body []
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
 	j.downloaded += len(answer)
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusNoContent {
 		return nil, fmt.Errorf("a signer's %s was answered with %s: %.200s", method, response.Status, answer)
 	}
 	return answer, err

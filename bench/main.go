@@ -45,7 +45,8 @@ var measurements = []measurement{
 	{[]string{"cold_start"}, onStack(coldStart)},
 	{[]string{"read_at_10x"}, onStack(readAtTenTimes)},
 	{[]string{"signature_to_download"}, onStack(signatureToDownload)},
-	{[]string{"cost_per_document", "cost_with_pages"}, onStack(costPerDocument)},
+	{[]string{"cost_per_document", "cost_with_pages", "cost_of_10_mb"}, onStack(costPerDocument)},
+	{[]string{"cost_without_attachments"}, onStackWith(withoutAttachments, costWithoutAttachments)},
 	{[]string{"idle_month"}, onStack(idleMonth)},
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/paraph/paraph/client"
 	"github.com/paraph/paraph/internal/local"
+	"github.com/paraph/paraph/internal/settings"
 )
 
 // meteredStack is a local stack, a client with its live key, and a meter on its functions.
@@ -17,10 +18,15 @@ type meteredStack struct {
 
 // onStack measures on a new stack, which has no sweeper and no rate limits to speak of.
 func onStack(measure func(context.Context, meteredStack) ([]row, error)) func(context.Context) ([]row, error) {
+	return onStackWith(func(*settings.Settings) {}, measure)
+}
+
+func onStackWith(change func(*settings.Settings), measure func(context.Context, meteredStack) ([]row, error)) func(context.Context) ([]row, error) {
 	return func(ctx context.Context) (_ []row, err error) {
 		m := newMeter()
 		stack, err := local.Start(ctx, local.Options{
 			NoSweeper: true, GuardDuty: true, RateScale: 1000, AllowLocalWebhooks: true, ChangeAWS: m.attach, WrapHandler: m.wrap,
+			ChangeSettings: change,
 		})
 		if err != nil {
 			return nil, err
