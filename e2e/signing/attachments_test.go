@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/local"
@@ -118,4 +119,26 @@ func TestAnSMTPServerThatRefusesTheSizeGetsTheLinkAlone(t *testing.T) {
 		}
 		rig.WantEventCount(t, doc, "mail.failed", 0)
 	}
+}
+
+func TestAMailThatBouncesForItsSizeComesAgainWithTheLinkAlone(t *testing.T) {
+	t.Parallel()
+	stack, wire := startWithMailWire(t, nil)
+	doc := signedFileOf(t, stack.NewAccount().Live, fileOfSize(0), nil)
+	address := doc.Signer(0, "email")
+	stack.AwaitMail(address, 2)
+	stack.Settle()
+	for _, sent := range wire.tried()[1:] {
+		for range 2 {
+			publishMailFeedback(t, stack, sent, "Email Bounced",
+				rig.J{"eventType": "Bounce", "bounce": rig.J{"bounceType": "Transient", "bounceSubType": "MessageTooLarge"}})
+		}
+	}
+	stack.Settle()
+	stack.Pass(5 * time.Minute)
+	wantMailSaying(t, stack.AwaitMail(address, 3), "Completed: contract.pdf", "/download")
+	if len(attachedFor(t, stack, address)) > 0 {
+		t.Error("the file was sent again")
+	}
+	rig.WantMailCount(t, stack, address, 3)
 }

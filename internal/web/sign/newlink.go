@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/paraph/paraph/internal/app/signing"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/trigger/gateway"
@@ -44,13 +43,4 @@ func (p signingPages) requestLink(w http.ResponseWriter, r *http.Request) {
 	default:
 		p.showRefusal(w, r, link, refusal, nil)
 	}
-}
-
-// open puts the signer's language, if they have one, in the place of the browser's.
-func (p signingPages) open(r *http.Request) (signing.Link, error) {
-	link, err := p.signing.Open(r.Context(), tokenOf(r))
-	if language := link.Language(); language != "" {
-		r.Header.Set("Accept-Language", string(language))
-	}
-	return link, err
 }

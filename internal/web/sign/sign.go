@@ -58,6 +58,7 @@ func (p signingPages) routes() http.Handler {
 	mux.Handle("GET /sign/{token}/pages/{page}/content", p.withVisit(p.pageContent))
 	mux.Handle("GET /sign/{token}/files/{number}", p.withVisit(p.attachedFile))
 	p.entryRoutes(mux)
+	p.newLinkRoutes(mux)
 	mux.Handle("GET /sign/fonts/script.ttf", font(text.Script))
 	mux.Handle("GET /sign/fonts/text.ttf", font(text.Regular))
 	mux.Handle("/sign/{token}", p.allowOnly("GET, POST"))
@@ -87,13 +88,19 @@ func (p signingPages) allowOnly(methods string) http.Handler {
 	})
 }
 
-// withLink runs a handler only for a link that works. The signer's language, if they have one, replaces the browser's.
+// open puts the signer's language, if they have one, in the place of the browser's.
+func (p signingPages) open(r *http.Request) (signing.Link, error) {
+	link, err := p.signing.Open(r.Context(), tokenOf(r))
+	if language := link.Language(); language != "" {
+		r.Header.Set("Accept-Language", string(language))
+	}
+	return link, err
+}
+
+// withLink runs a handler only for a link that works.
 func (p signingPages) withLink(handle func(http.ResponseWriter, *http.Request, signing.Link) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		link, err := p.signing.Open(r.Context(), tokenOf(r))
-		if language := link.Language(); language != "" {
-			r.Header.Set("Accept-Language", string(language))
-		}
+		link, err := p.open(r)
 		if err == nil {
 			err = handle(w, r, link)
 		}
