@@ -21,6 +21,8 @@ func loginKey(token string) key { return key{"LOGIN#" + account.HashSecret(token
 
 func sessionKey(token string) key { return key{"SESSION#" + account.HashSecret(token), "SESSION"} }
 
+func loginsKey(email string) key { return key{"LOGINS#" + account.HashSecret(email), "LOGINS"} }
+
 func passItem(k key, version int, p Pass) item { return newItem(k, version, p).expiring(p.ExpiresAt) }
 
 func (s *Store) pass(ctx context.Context, k key) (Pass, error) {
@@ -67,7 +69,7 @@ func (s *Store) EndSession(ctx context.Context, token string) error {
 func (s *Store) AdmitLoginMail(ctx context.Context, email string, limit int, window time.Duration) (wait time.Duration, err error) {
 	err = untilSettled(ctx, func() (err error) {
 		var write Write
-		if write, wait, err = s.slide(ctx, key{"LOGINS#" + account.HashSecret(email), "LOGINS"}, limit, window, s.now()); err != nil || wait > 0 {
+		if write, wait, err = s.slide(ctx, loginsKey(email), limit, window, s.now()); err != nil || wait > 0 {
 			return err
 		}
 		return s.apply(ctx, write)

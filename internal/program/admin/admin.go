@@ -40,5 +40,5 @@ func Smoke(ctx context.Context, b *backend.Backend, progress io.Writer) (smoke.R
 
 // Restorer returns what restores the stack, and tells log of each step.
 func Restorer(b *backend.Backend, local bool, drain time.Duration, log io.Writer) restore.Restorer {
-	return restore.Restorer{Settings: b.Settings, AWS: b.AWS, Store: b.Store, Files: b.Files, Now: b.Now, Local: local, Drain: drain, Log: log}
+	return restore.Restorer{Settings: b.Settings, AWS: b.AWS, Store: b.Store, Files: b.Files, Now: b.Now, Local: local, Drain: drain, Log: log, Eraser: Eraser(b, log)}
 }

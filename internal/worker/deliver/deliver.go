@@ -88,6 +88,13 @@ func (w worker) deliveriesOf(ctx context.Context, c bus.Change) ([]*webhook.Deli
 			}
 		}
 	}
+	if len(deliveries) == 0 {
+		return nil, nil
+	}
+	// A change that waited in the queue must not put back what an erasure has removed.
+	if erased, err := w.Store.WasErased(ctx, c.DocumentID); erased || err != nil {
+		return nil, err
+	}
 	return deliveries, nil
 }
 

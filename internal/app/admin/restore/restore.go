@@ -11,6 +11,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/paraph/paraph/internal/app/admin/erase"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/settings"
@@ -35,6 +36,8 @@ type Restorer struct {
 	Store *store.Store
 	Files *files.Files
 	Now   func() time.Time
+	// Eraser erases again what the restore brings back of erased documents and accounts.
+	Eraser erase.Eraser
 	// Local marks a local stack, which has no backups and cannot be stopped.
 	Local bool
 	// Drain is how long calls that were running at the stop are given to end.
@@ -111,7 +114,7 @@ func (r Restorer) Run(ctx context.Context, to Target) (*Report, error) {
 	return p.Report, nil
 }
 
-// GiveUp lifts the stop of an unfinished restore, and leaves the table as it is.
+// GiveUp lifts the stop of an unfinished restore, and leaves the table as it is, but for erasing again.
 // It returns what the restore was to undo, of which any part can be done, or nil if it had not touched the table.
 func (r Restorer) GiveUp(ctx context.Context) (*Report, error) {
 	p, err := load(ctx, r.Files)
@@ -120,6 +123,11 @@ func (r Restorer) GiveUp(ctx context.Context) (*Report, error) {
 	}
 	if p == nil {
 		return nil, errors.New("no restore is under way, so there is no stop to lift")
+	}
+	if p.Report != nil {
+		if err := r.eraseAgain(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return p.Report, r.finish(ctx, p)
 }
@@ -156,6 +164,11 @@ func (r Restorer) restore(ctx context.Context, p *progress) error {
 	if err != nil {
 		return err
 	}
+	erased, err := r.Eraser.Recorded(ctx)
+	if err != nil {
+		return fmt.Errorf("read what was erased: %w", err)
+	}
+	leaveOut(erased, present, past)
 	if p.Report == nil {
 		planned := *p
 		planned.Report = compare(present, past, r.Now())
@@ -173,6 +186,9 @@ func (r Restorer) write(ctx context.Context, p *progress, present, past *store.S
 	r.say("Writing the table.")
 	if err := r.Store.Rewind(ctx, present, past); err != nil {
 		return fmt.Errorf("write the table: %w", err)
+	}
+	if err := r.eraseAgain(ctx); err != nil {
+		return err
 	}
 	r.say("Bringing back files.")
 	if err := r.rewindFiles(ctx, past, p.Report); err != nil {
