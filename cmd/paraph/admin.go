@@ -22,7 +22,17 @@ type adminCommand struct {
 		Update accountUpdate `cmd:"" help:"Change an account's plan, quota or retention. Without a paid plan its keys are suspended."`
 		Export accountExport `cmd:"" help:"Copy all of an account's documents, with their trails and evidence, to a folder. Run it again to carry on."`
 		Logout accountLogout `cmd:"" help:"End all of an account's dashboard sessions and login links."`
+		Erase  accountErase  `cmd:"" help:"Erase an account and all of its documents for good. Exits with 2 if a lock keeps some files."`
 	} `cmd:"" help:"Manage accounts and their plans."`
+	Person struct {
+		Find personFind `cmd:"" help:"List the documents that have or had an address as a signer or in cc."`
+	} `cmd:"" help:"Find what is stored about a person."`
+	Document struct {
+		Erase documentErase `cmd:"" help:"Erase a document in any state, for good. Exits with 2 if a lock keeps some files."`
+	} `cmd:"" help:"Erase documents."`
+	Erasure struct {
+		List erasureList `cmd:"" help:"List who erased which id, and when."`
+	} `cmd:"" help:"Read the record of erasures."`
 	Key struct {
 		Create keyCreate `cmd:"" help:"Create an API key. It is shown this once."`
 		List   keyList   `cmd:"" help:"List an account's API keys."`

@@ -46,7 +46,7 @@ const lookup = "/functions/" + stackName + "-sweep/configuration"
 
 func newOperator(t *testing.T) *operator {
 	t.Helper()
-	o := &operator{Stack: rig.Own(t, local.Options{NoSweeper: true}), t: t, folder: t.TempDir()}
+	o := &operator{Stack: rig.Own(t, local.Options{NoSweeper: true, AllowLocalWebhooks: true}), t: t, folder: t.TempDir()}
 	o.deploy(func(*settings.Settings) {})
 	emulated := forwardTo(t, o.AWSEndpoint)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
