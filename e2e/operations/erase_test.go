@@ -154,7 +154,7 @@ func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 	o.admin("document erase upload", 1, "is not a document's id")
 	for _, id := range append(ids, strings.ToUpper(signed.ID)) {
 		o.admin("document erase "+id, 0, `"by": "local:`)
-		for _, route := range []string{"", "/signers", "/audit-trail", "/evidence"} {
+		for _, route := range []string{"", "/signers", "/audit", "/evidence"} {
 			owner.Live.Get("/documents/" + id + route).Expect(http.StatusNotFound)
 		}
 	}
@@ -171,7 +171,7 @@ func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 		t.Errorf("the records are %v", records)
 	}
 
-	if !slices.Equal(neighbour.Sealed(), neighbourSeal) || len(hook.Log().List("items")) != 1 {
+	if !slices.Equal(neighbour.Sealed(), neighbourSeal) || len(hook.Log().List("")) != 1 {
 		t.Error("the neighbour has lost its file or its delivery")
 	}
 	owner.Live.Get(neighbour.Path + "/evidence").Expect(http.StatusOK)

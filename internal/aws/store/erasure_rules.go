@@ -25,12 +25,14 @@ var erasureRules = map[string]erasureRule{
 	"DOC":    {covers: neverCovered}, // EraseDocument leaves a tombstone, which the sweeper removes
 	"SEAL":   {covers: neverCovered}, // it names no document, so it goes in the transaction that makes the tombstone
 	"LOGINS": {covers: neverCovered}, // it names no account: see ForgetLoginRequests
+	"WALK":   {covers: neverCovered}, // the sweeper's place in a list, which belongs to no document
 
 	"AUDIT": {coveredByKey, eraseSecond}, "OUTBOX": {covers: coveredByKey}, "ENTRIES": {covers: coveredByKey}, "RUN": {covers: coveredByKey},
+	"RETENTION": {covers: coveredByKey},
 
 	"ACCOUNT": {covers: coveredByKey}, "ENDPOINTS": {covers: coveredByKey}, "KEY": {coveredByValue, eraseSecond}, "ADDRESS": {coveredByValue, eraseLast},
 	"PENDING": {covers: coveredByKey}, "QUOTA": {covers: coveredByKey}, "TESTS": {covers: coveredByKey}, "RATE": {covers: coveredByKey},
-	"LOGIN": {covers: coveredByValue}, "SESSION": {covers: coveredByValue},
+	"LOGIN": {covers: coveredByValue}, "SESSION": {covers: coveredByValue}, "REVIEW": {covers: coveredByKey},
 
 	"DELIVERY": {covers: coveredByValue}, "MAIL": {covers: mailCovered}, "RECEIPT": {covers: receiptCovered},
 }
