@@ -40,6 +40,7 @@ var methods = map[string]string{
 	"update-signer":   "UpdateSigner",
 	"delete-signer":   "DeleteSigner",
 	"reopen-signer":   "Reopen",
+	"get-certificate": "Certificate",
 	"get-evidence":    "Evidence",
 	"test-sign":       "TestSign",
 	"test-decline":    "TestDecline",

@@ -39,6 +39,12 @@ func (c *Client) DownloadSealed(ctx context.Context, id string) ([]byte, error) 
 	return answer.body, err
 }
 
+// Certificate returns the certificate of completion as a sealed PDF of its own. Until the seal exists, the error is [NotFound].
+func (c *Client) Certificate(ctx context.Context, id string) ([]byte, error) {
+	answer, err := c.api(ctx, http.MethodGet, documentPath(id, "certificate"), nil)
+	return answer.body, err
+}
+
 // AuditTrail returns a document's history, oldest entry first.
 func (c *Client) AuditTrail(ctx context.Context, id string) ([]AuditEntry, error) {
 	return call[[]AuditEntry](ctx, c, http.MethodGet, documentPath(id, "audit"), nil)

@@ -50,6 +50,7 @@ var guardedRoutes = map[string]string{
 	"POST /webhooks/{webhook_id}/deliveries/{delivery_id}/retry": "webhooks:manage",
 
 	"POST /documents/{document_id}/cancel":                           "documents:write",
+	"GET /documents/{document_id}/certificate":                       "documents:read",
 	"GET /documents/{document_id}/evidence":                          "documents:read",
 	"PATCH /documents/{document_id}/signers/{signer_id}":             "documents:write documents:send", // of a sent document
 	"DELETE /documents/{document_id}/signers/{signer_id}":            "documents:write",

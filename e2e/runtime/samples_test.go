@@ -168,6 +168,7 @@ func resolve(resource, proxy string) (path string, parameters map[string]string)
 	}
 	ids := map[string]string{
 		"document_id": documentID, "signer_id": signerID, "field_id": fieldID, "webhook_id": webhookID, "delivery_id": deliveryID,
+		"token": signingToken,
 	}
 	maps.DeleteFunc(ids, func(name, _ string) bool { return !strings.Contains(resource, "{"+name+"}") })
 	if len(ids) == 0 {

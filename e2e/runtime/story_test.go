@@ -172,6 +172,10 @@ func (l *lab) evidence() {
 	for _, sample := range []string{"get-evidence", "dashboard-evidence"} {
 		l.content(l.call(sample, http.StatusOK), "application/zip", "manifest.p7s")
 	}
+	l.real[signingToken] = path.Base(l.doc.Link(0).URL)
+	for _, sample := range []string{"get-certificate", "dashboard-certificate", "signing-certificate"} {
+		l.pdfSays(l.call(sample, http.StatusOK), "buyer@example.com")
+	}
 }
 
 func (l *lab) correctATestDocument() {

@@ -41,13 +41,19 @@ func downloadOperations() []operation {
 				"500 if the archived file does not have its recorded hash.",
 		}, downloadSealed, showFile[pdfFile]),
 		define(about{
+			name: "get-certificate", summary: "Download the certificate of completion", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
+			description: "A sealed PDF of its own that shows who signed and when, whatever the document's `certificate` is. 404 until the document is sealed.",
+			refusals:    []problem.Code{problem.SealUnavailable, problem.TestModeUnavailable},
+		}, getCertificate, showFile[pdfFile]),
+		define(about{
 			name: "get-audit-trail", summary: "Read the audit trail", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
 			description: "Oldest first. Each entry hashes the one before it.",
 		}, getAuditTrail, as(auditTrailOut)),
 		define(about{
 			name: "get-audit-report", summary: "Download the audit report", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
 			description: "A PDF with the document's hashes, its signers and their marks, the anchors found and the audit trail. " +
-				"It is rebuilt on each call, in any status, in German or, by Accept-Language, in English.",
+				"It is rebuilt on each call, in any status, in German or, by Accept-Language, in English. That of a finished document is sealed.",
+			refusals: []problem.Code{problem.SealUnavailable, problem.TestModeUnavailable},
 		}, getAuditReport, showFile[pdfFile]),
 		define(about{
 			name: "get-evidence", summary: "Download the evidence bundle", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
@@ -68,6 +74,10 @@ func downloadOut(d documents.Download) DownloadOut {
 
 func downloadSealed(c *call, _ nothing) (documents.File, error) {
 	return c.Documents.Sealed(c.ctx, c.by, c.documentID())
+}
+
+func getCertificate(c *call, _ nothing) (documents.File, error) {
+	return c.Documents.Certificate(c.ctx, c.by, c.documentID())
 }
 
 func showFile[File ~[]byte](_ *call, file documents.File, r *reply) (File, error) {

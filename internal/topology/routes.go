@@ -40,7 +40,8 @@ func APIFunctions() []Function {
 		route("download-document", "GET", document+"/download", readsKnown(DocumentPrefix)),
 		streaming(route("download-sealed", "GET", document+"/download/sealed", reads(DocumentPrefix), readsArchive, listsArchive)),
 		route("get-audit-trail", "GET", document+"/audit", queriesTable),
-		typesetting(streaming(route("get-audit-report", "GET", document+"/audit/report", queriesTable, reads(DocumentPrefix)))),
+		typesetting(streaming(route("get-audit-report", "GET", document+"/audit/report", packsEvidence))),
+		typesetting(streaming(route("get-certificate", "GET", document+"/certificate", packsEvidence))),
 		typesetting(streaming(route("get-evidence", "GET", document+"/evidence", packsEvidence))),
 
 		route("list-fields", "GET", document+"/signature-fields"),
@@ -112,11 +113,21 @@ const (
 	Dashboard   = "dashboard"
 	Assets      = "assets"
 	VerifyPage  = "verify-page"
-	// DashboardReport serves the audit report, which needs the fonts and can outgrow a buffered answer.
-	DashboardReport = "dashboard-report"
-	// DashboardEvidence stands alone so that no other page's role can use the seal keys.
-	DashboardEvidence = "dashboard-evidence"
+
+	// These serve one download each. They stand alone so that no other page's role can use the seal keys.
+	DashboardReport      = "dashboard-report"
+	DashboardEvidence    = "dashboard-evidence"
+	DashboardCertificate = "dashboard-certificate"
+	SigningCertificate   = "signing-certificate"
 )
+
+// sealedDownload makes the function behind a file that it may have to typeset and seal, and that can outgrow a buffered answer.
+func sealedDownload(name, path string, grants ...Grant) Function {
+	return typesetting(streaming(Function{
+		Name: name, Program: WebProgram, Routes: []Route{{"GET", path}},
+		Grants: slices.Concat(allow(Table, "dynamodb:GetItem"), packsEvidence, grants),
+	}))
+}
 
 func webFunctions() []Function {
 	return []Function{
@@ -134,16 +145,10 @@ func webFunctions() []Function {
 				reads(SettingsPrefix, UploadPrefix, DocumentPrefix), writes(UploadPrefix, ScanPrefix, DocumentPrefix),
 			),
 		},
-		typesetting(streaming(Function{
-			Name: DashboardReport, Program: WebProgram,
-			Routes: []Route{{"GET", "/app/reports/{document_id}"}},
-			Grants: slices.Concat(allow(Table, "dynamodb:GetItem"), queriesTable, reads(DocumentPrefix)),
-		})),
-		typesetting(streaming(Function{
-			Name: DashboardEvidence, Program: WebProgram,
-			Routes: []Route{{"GET", "/app/evidence/{document_id}"}},
-			Grants: slices.Concat(allow(Table, "dynamodb:GetItem"), packsEvidence),
-		})),
+		sealedDownload(DashboardReport, "/app/reports/{document_id}"),
+		sealedDownload(DashboardEvidence, "/app/evidence/{document_id}"),
+		sealedDownload(DashboardCertificate, "/app/certificates/{document_id}"),
+		sealedDownload(SigningCertificate, "/sign/certificates/{token}", readsSecret...),
 		{
 			Name: Assets, Program: WebProgram, MemoryMB: 256, Timeout: gatewayTimeout,
 			Routes: []Route{{"ANY", "/assets/{proxy+}"}},

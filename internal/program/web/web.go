@@ -51,7 +51,13 @@ func pages(b *backend.Backend, guard post.Guard) (http.Handler, error) {
 		return verify.Handler(b.Settings, seals.New(b.Store, sealkey.New(b.AWS, b.Settings, b.Now))), nil
 	case topology.SigningPage:
 		return signingPages(b)
-	case topology.Dashboard, topology.DashboardReport, topology.DashboardEvidence:
+	case topology.SigningCertificate:
+		service, err := services.Signing(b)
+		if err != nil {
+			return nil, err
+		}
+		return sign.CertificateHandler(b.Settings, service, services.Documents(b))
+	case topology.Dashboard, topology.DashboardReport, topology.DashboardEvidence, topology.DashboardCertificate:
 		previews, err := Previews(b)
 		return dashboard.Handler(b.Settings, dashboard.Services{
 			Logins: services.Logins(b), Keys: services.Keys(b), Documents: services.Documents(b),

@@ -15,6 +15,7 @@ func (d *dashboard) documentRoutes() {
 	d.private("GET /app/documents/{id}/download", downloadWorking)
 	d.private("GET /app/documents/{id}/download/sealed", downloadSealed)
 	d.private("GET /app/reports/{id}", downloadReport)
+	d.private("GET /app/certificates/{id}", downloadCertificate)
 	d.private("GET /app/evidence/{id}", downloadEvidence)
 	d.private("GET /app/documents/{id}/archive", askToArchive)
 	d.private("POST /app/documents/{id}/archive", archiveDocument)
@@ -41,6 +42,14 @@ func (q *request) sendTo(download documents.Download, err error) error {
 
 func downloadReport(q *request) error {
 	file, err := q.Documents.AuditReport(q.ctx, q.by, q.id("id"), q.site.Language(q.r))
+	if err != nil {
+		return err
+	}
+	return q.attach(file, document.PDF)
+}
+
+func downloadCertificate(q *request) error {
+	file, err := q.Documents.Certificate(q.ctx, q.by, q.id("id"))
 	if err != nil {
 		return err
 	}

@@ -53,6 +53,7 @@ func (p signingPages) routes() http.Handler {
 	mux.Handle("GET /sign/{token}/code/status", p.withLink(p.showCodeStatus))
 	mux.Handle("POST /sign/{token}/verify", p.withLink(p.enterCode))
 	mux.Handle("GET /sign/{token}/download", p.withVisit(p.download))
+	mux.Handle("GET /sign/{token}/certificate", p.withVisit(p.certificate))
 	mux.Handle("GET /sign/{token}/pages/{page}", p.withVisit(p.picture))
 	mux.Handle("GET /sign/{token}/pages/{page}/text", p.withVisit(p.pageText))
 	mux.Handle("GET /sign/{token}/pages/{page}/content", p.withVisit(p.pageContent))
@@ -66,6 +67,7 @@ func (p signingPages) routes() http.Handler {
 		mux.Handle("/sign/{token}/"+action, p.allowOnly("POST"))
 	}
 	mux.Handle("/sign/{token}/download", p.allowOnly("GET"))
+	mux.Handle("/sign/{token}/certificate", p.allowOnly("GET"))
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { p.fail(w, r, document.ErrUnknownLink) })
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

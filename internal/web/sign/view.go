@@ -62,6 +62,8 @@ type view struct {
 	// Signed of Signers have signed.
 	Signed, Signers int
 	Attached        []attachedFile
+	// Certificate is whether the certificate of completion can be downloaded, and CertificateInside whether the sealed file has it too.
+	Certificate, CertificateInside bool
 	// Late is nil unless the signer did something that no longer counted.
 	Late *lang.Text
 }
@@ -137,6 +139,9 @@ func (p signingPages) viewOf(v *signing.Visit, link string) view {
 	shown := view{
 		State: stateOf(v), Link: link, DocumentID: d.ID, Filename: d.Filename, Sender: d.Sending.Sender, Subject: d.Subject, Message: d.Message,
 		Test: d.Mode == account.Test, Embedders: p.embedders, Signer: v.Signer, Signers: len(d.Signers),
+	}
+	if v.CheckCertificate() == nil {
+		shown.Certificate, shown.CertificateInside = true, d.Seal.CertificatePages > 0
 	}
 	for _, s := range d.Signers {
 		if s.Status == document.HasSigned {
