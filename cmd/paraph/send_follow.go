@@ -3,12 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/paraph/paraph/client"
+	"github.com/paraph/paraph/internal/pdf"
 )
 
 // handOver prints the links that exist now, and says how the rest goes on without this command.
@@ -68,6 +71,31 @@ func (s *sending) followToSeal(ctx context.Context, sent client.Document, destin
 	if err != nil {
 		return fmt.Errorf("save the sealed PDF: %w. It is still at %s (with your API key)", err, s.sealedURL())
 	}
+	fmt.Fprintf(s.results, "Saved %s\n", path)
+	if !sent.Certificate || holdsCertificate(sealed) {
+		return nil
+	}
+	return s.saveCertificate(ctx, path)
+}
+
+// holdsCertificate is false for a file with an earlier signature, which further pages would break.
+func holdsCertificate(sealed []byte) bool {
+	verdict, err := pdf.VerifySeal(sealed, x509.NewCertPool())
+	return err == nil && verdict.Record != nil && verdict.Record.Certificate.First > 0
+}
+
+// saveCertificate puts the certificate of completion beside the sealed PDF.
+func (s *sending) saveCertificate(ctx context.Context, sealedPath string) error {
+	certificate, err := s.api.Certificate(ctx, s.documentID)
+	if err != nil {
+		return fmt.Errorf("fetch the certificate of completion: %w", err)
+	}
+	name := strings.TrimSuffix(strings.TrimSuffix(sealedPath, ".pdf"), "-sealed") + "-certificate.pdf"
+	path, err := sealedDestination{path: name}.save(certificate)
+	if err != nil {
+		return fmt.Errorf("save the certificate of completion: %w", err)
+	}
+	s.say("The certificate of completion is a second file, since further pages would break the PDF's earlier signature.")
 	fmt.Fprintf(s.results, "Saved %s\n", path)
 	return nil
 }

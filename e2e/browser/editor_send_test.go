@@ -67,6 +67,7 @@ func TestTheSendDialogKeepsWhatIsUnfinishedAndChecksItOnSending(t *testing.T) {
 		e.WaitText("Letzter Tag des ersten Schritts: " + date)
 		e.WaitText("Hat bis zu 17 Tage Zeit")
 		e.Check("send-last-day")
+		e.Click("#certificate:checked")
 
 		typed := [][2]string{{"#expiry", "400"}, {"#message", "Guten Tag,"}, {"#cc", "\"Berg, Tom\" <tom@example.com>\nann@\neva@example.com"}, {"#subject", "Miet"}}
 		e.Click("#send-details summary")
@@ -102,7 +103,7 @@ func TestTheSendDialogKeepsWhatIsUnfinishedAndChecksItOnSending(t *testing.T) {
 		e.Type("#cc", "Berg, Tom <tom@example.com>; eva@example.com")
 		e.DoubleClick("#send")
 		e.Wait(`location.href.endsWith("` + doc.Path + `")`)
-		doc.Read().Has("status", "pending", "subject", "Miet", "message", "Guten Tag,", "cc", []string{"tom@example.com", "eva@example.com"})
+		doc.Read().Has("status", "pending", "certificate", false, "subject", "Miet", "message", "Guten Tag,", "cc", []string{"tom@example.com", "eva@example.com"})
 	})
 }
 

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
+
 	"github.com/paraph/paraph/e2e/browser/tab"
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/aws/sealkey"
@@ -69,15 +71,27 @@ func TestSigningLinkIsNotUsedUpByAMailScannerAndNamesNoOtherSigner(t *testing.T)
 	rig.Request(t, http.MethodHead, link.URL, nil).Expect(http.StatusOK)
 	rig.Request(t, http.MethodGet, link.URL+"/download", nil).Expect(http.StatusFound)
 	rig.Request(t, http.MethodGet, link.URL+"/decline", nil).Expect(http.StatusMethodNotAllowed)
-	if page := rig.Request(t, http.MethodGet, link.URL, nil).Expect(http.StatusOK).Body; bytes.Contains(page, []byte(doc.Signer(1, "email"))) {
+	if shown := rig.Request(t, http.MethodGet, link.URL, nil).Expect(http.StatusOK).Body; bytes.Contains(shown, []byte(doc.Signer(1, "email"))) {
 		t.Error("the page shows another signer's address")
 	}
-	for _, request := range openSigning(t, tab.Desktop, link).Requests() {
+
+	b := tab.Open(t, tab.Desktop)
+	tab.Call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+		Source: `window.unseen = true; Object.defineProperty(document, "hidden", {get: () => window.unseen})`,
+	})
+	b.Go(link.URL)
+	b.Wait(`document.querySelector(".sheet:not(.loading) > img")?.naturalWidth > 0`)
+	b.Pass(5 * time.Second)
+	for _, request := range b.Requests() {
 		if request.Method != http.MethodGet {
-			t.Errorf("opening the page sends a %s", request.Method)
+			t.Errorf("a hidden page sends a %s", request.Method)
 		}
 	}
-	doc.Read().Has("signers.0.status", "pending")
+	doc.Read().Has("signers.0.status", "pending", "signers.0.viewed_at", nil)
+
+	b.Eval(`window.unseen = false; document.dispatchEvent(new Event("visibilitychange"))`, nil)
+	b.Pass(2 * time.Second)
+	rig.Eventually(t, "the opening is recorded", func() bool { return doc.Count("signer.viewed") == 1 })
 	link.Sign("Tenant").Expect(http.StatusOK)
 }
 

@@ -66,6 +66,25 @@ func TestCommandLine(t *testing.T) {
 		}
 	})
 
+	t.Run("--no-certificate adds no page", func(t *testing.T) {
+		send := cli.send(t, contract, "--wait", "--no-certificate", "--signer", "buyer@example.com")
+		cliSign(t, send.link(t, 1), "The Buyer")
+		send.wantExit(t, 0, "Saved contract-sealed.pdf")
+		text := pdftest.ExtractText(t, cliRead(t, filepath.Join(send.command.Dir, "contract-sealed.pdf")))
+		if strings.Count(text, "\f") != 2 || strings.Contains(send.output(t), "certificate.pdf") {
+			t.Errorf("there is a certificate in %q, or beside it", text)
+		}
+	})
+
+	t.Run("after an earlier signature the certificate is a second file", func(t *testing.T) {
+		send := cli.send(t, pdftest.Earlier{}.Sign(t, pdftest.NewCA(t), contract), "--wait", "--signer", "buyer@example.com")
+		cliSign(t, send.link(t, 1), "The Buyer")
+		send.wantExit(t, 0, "Saved contract-sealed.pdf", "Saved contract-certificate.pdf")
+		if text := pdftest.ExtractText(t, cliRead(t, filepath.Join(send.command.Dir, "contract-certificate.pdf"))); !strings.Contains(text, "buyer@example.com") {
+			t.Errorf("the certificate reads %q", text)
+		}
+	})
+
 	t.Run("without --wait the first link is printed", func(t *testing.T) {
 		send := cli.send(t, contract, "--signer", "buyer@example.com", "--signer", "seller@example.com")
 		send.wantExit(t, 0, "invited by mail", "/_dev/mail")

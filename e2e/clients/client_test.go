@@ -222,7 +222,10 @@ func TestGoClientFollowsADocumentToItsSealByWebhooks(t *testing.T) {
 	if report, err := api.AuditReport(ctx, id); err != nil || !bytes.HasPrefix(report, []byte("%PDF")) {
 		t.Errorf("the report is no PDF: %v", err)
 	}
-	if all, err := api.Documents(ctx); err != nil || len(all) != 1 || all[0].Status != client.Signed {
+	if certificate, err := api.Certificate(ctx, id); err != nil || !bytes.HasPrefix(certificate, []byte("%PDF")) {
+		t.Errorf("the certificate is no PDF: %v", err)
+	}
+	if all, err := api.Documents(ctx); err != nil || len(all) != 1 || all[0].Status != client.Signed || !all[0].Certificate {
 		t.Errorf("the documents are %+v, %v", all, err)
 	}
 	if page, next, err := api.DocumentsPage(ctx, 5, ""); err != nil || len(page) != 1 || next != "" {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
@@ -18,6 +19,9 @@ type documentDetail struct {
 	Timeline []report.Step
 	// SealCause is set while the seal is failing.
 	SealCause lang.Text
+	// KeptUntil is zero for a document that stays. MayBeLocked says that the archive can keep it longer.
+	KeptUntil   time.Time
+	MayBeLocked bool
 
 	HasFile, MayEdit, MayCancel, MayArchive, MayDelete bool
 }
@@ -42,6 +46,7 @@ func (q *request) documentDetail() (*documentDetail, error) {
 	trial := q.Documents.Try(q.by, d)
 	detail := &documentDetail{
 		Document: d, Standing: standingOf(d, d.Progress()),
+		KeptUntil: d.KeptUntil(q.by.Account()), MayBeLocked: d.Seal != nil && d.Mode == account.Live,
 		HasFile:    d.Usable() == nil,
 		MayEdit:    d.Editable() && d.Usable() == nil,
 		MayCancel:  trial.Cancel() == nil,
