@@ -172,7 +172,11 @@ func (l *lab) evidence() {
 	for _, sample := range []string{"get-evidence", "dashboard-evidence"} {
 		l.content(l.call(sample, http.StatusOK), "application/zip", "manifest.p7s")
 	}
-	l.real[signingToken] = path.Base(l.doc.Link(0).URL)
+	stored, err := l.Backend().Store.Document(l.t.Context(), store.System, l.doc.ID)
+	rig.Must(l.t, err)
+	link, err := l.Backend().Links.Signing(l.t.Context(), stored, &stored.Signers[0])
+	rig.Must(l.t, err)
+	l.real[signingToken] = path.Base(link)
 	for _, sample := range []string{"get-certificate", "dashboard-certificate", "signing-certificate"} {
 		l.pdfSays(l.call(sample, http.StatusOK), "buyer@example.com")
 	}
