@@ -109,19 +109,7 @@ func (e Eraser) Account(ctx context.Context, typed string) (*Result, error) {
 	if err := job.closeAccount(ctx, id); err != nil {
 		return nil, err
 	}
-	if result.Documents, _, err = e.Store.StillHeld(ctx, store.IDs{id: true}); err != nil {
-		return nil, err
-	}
-	slices.Sort(result.Documents)
-	fmt.Fprintf(e.Log, "The account is closed. Documents to erase: %d.\n", len(result.Documents))
-	err = forEach(ctx, result.Documents, func(ctx context.Context, id string) error {
-		_, err := job.endDocument(ctx, id)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	if result.MustStay, err = job.eraseFiles(ctx, result.Documents); err != nil {
+	if result.Documents, result.MustStay, err = job.eraseDocumentsOf(ctx, id); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(e.eraseRestoreReports(ctx), e.Store.ForgetLoginRequests(ctx, email)); err != nil {

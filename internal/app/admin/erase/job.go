@@ -85,6 +85,30 @@ func (j *job) closeAccount(ctx context.Context, id string) error {
 	return err
 }
 
+// eraseDocumentsOf looks again until it finds no more, since a request that began before the account was closed can still make one.
+func (j *job) eraseDocumentsOf(ctx context.Context, accountID string) (documents []string, held []files.Held, _ error) {
+	for {
+		found, _, err := j.Store.StillHeld(ctx, store.IDs{accountID: true})
+		if found = slices.DeleteFunc(found, func(id string) bool { return j.ids[id] }); err != nil || len(found) == 0 {
+			slices.Sort(documents)
+			return documents, held, err
+		}
+		fmt.Fprintf(j.Log, "The account is closed. Documents to erase: %d.\n", len(found))
+		err = forEach(ctx, found, func(ctx context.Context, id string) error {
+			_, err := j.endDocument(ctx, id)
+			return err
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+		locked, err := j.eraseFiles(ctx, found)
+		if err != nil {
+			return nil, nil, err
+		}
+		documents, held = append(documents, found...), append(held, locked...)
+	}
+}
+
 // endDocument records the erasure, and ends the document's routes, links, timers and execution.
 func (j *job) endDocument(ctx context.Context, id string) (files.Erasure, error) {
 	d, err := j.Store.DocumentOrTombstone(ctx, id)
@@ -147,6 +171,7 @@ func (j *job) eraseFiles(ctx context.Context, documents []string) ([]files.Held,
 		fmt.Fprintf(j.Log, "A function may still be writing a document's files. Waiting %s for it to end.\n", j.wait.Round(time.Second))
 		select {
 		case <-time.After(j.wait):
+			j.wait = 0
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
