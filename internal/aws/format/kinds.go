@@ -15,6 +15,9 @@ const (
 	Mail
 	Pass
 	Receipt
+	// Review and Retention carry out an account's retention.
+	Review
+	Retention
 	// Walk is the cursor of a pass over all documents.
 	Walk
 	// Window holds the times of recent events, for a limit over a sliding window.
@@ -55,19 +58,22 @@ var kinds = [...]row{
 	Run:          {name: "run", current: 1},
 	// 2: adds the count of signers and the certificate's pages. A certificate as a file of its own has a record too.
 	SealRecord: {name: "seal record", current: 2},
-	Account:    {name: "account", current: 1},
-	Address:    {name: "address", current: 1},
-	Key:        {name: "key", current: 1},
-	Endpoints:  {name: "endpoints", current: 1},
+	// 2: adds the days of retention.
+	Account:   {name: "account", current: 2},
+	Address:   {name: "address", current: 1},
+	Key:       {name: "key", current: 1},
+	Endpoints: {name: "endpoints", current: 1},
 	// 2: a failure is a message id with arguments.
 	Delivery: {name: "delivery", current: 2, upgrades: []func(any){1: deliveryFailuresToTexts}},
 	// 2: adds the cause of trouble. A login mail can hold an address in place of an account and a token.
-	Mail:    {name: "mail", current: 2},
-	Pass:    {name: "pass", current: 1},
-	Walk:    {name: "walk", current: 1},
-	Receipt: {name: "receipt", current: 1},
-	Window:  {name: "window", current: 1},
-	Counter: {name: "counter", current: 1},
+	Mail:      {name: "mail", current: 2},
+	Pass:      {name: "pass", current: 1},
+	Walk:      {name: "walk", current: 1},
+	Receipt:   {name: "receipt", current: 1},
+	Review:    {name: "review", current: 1},
+	Retention: {name: "retention", current: 1},
+	Window:    {name: "window", current: 1},
+	Counter:   {name: "counter", current: 1},
 
 	// 2: the failure of a search for placeholders is a message id with arguments. Adds that the file has no attachments.
 	// 3: adds the words beside a placeholder.

@@ -230,7 +230,7 @@ func (s *Store) Purge(ctx context.Context, tombstone *document.Document) error {
 		tombstone.Version++
 		return s.apply(ctx, s.put(documentItem(tombstone)))
 	}
-	if err := s.delete(ctx, runKey(tombstone.ID)); err != nil {
+	if err := errors.Join(s.delete(ctx, runKey(tombstone.ID)), s.delete(ctx, retentionKey(tombstone.ID))); err != nil {
 		return err
 	}
 	return s.delete(ctx, documentKey(tombstone.ID))
