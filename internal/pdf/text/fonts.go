@@ -35,6 +35,8 @@ type Fonts struct {
 	liberation func() map[string]*fontFile
 	// ranked maps a preference to the installed fonts, best first.
 	ranked sync.Map
+	// labels maps a label to its paragraphs.
+	labels sync.Map
 }
 
 type preference struct {

@@ -37,6 +37,28 @@ type run struct {
 	level      int
 }
 
+// label is fixed text in a face.
+type label struct {
+	text string
+	face Face
+}
+
+// shapeFor shapes fixed text only once.
+func (f *Fonts) shapeFor(str string, style Style) ([]paragraph, error) {
+	if !style.Fixed {
+		return f.shape(clean(str), style.Face)
+	}
+	key := label{str, style.Face}
+	if known, ok := f.labels.Load(key); ok {
+		return known.([]paragraph), nil
+	}
+	paragraphs, err := f.shape(clean(str), style.Face)
+	if err == nil {
+		f.labels.Store(key, paragraphs)
+	}
+	return paragraphs, err
+}
+
 func (f *Fonts) shape(cleaned string, face Face) ([]paragraph, error) {
 	var paragraphs []paragraph
 	for source := range strings.SplitSeq(cleaned, "\n") {

@@ -52,6 +52,8 @@ type Style struct {
 	Wrap bool
 	// AtBottom makes Fit set the text on the bottom of the box, and not halfway up.
 	AtBottom bool
+	// Fixed makes Paragraph keep the text's shape for as long as the Fonts live. It is for labels, never for what users enter.
+	Fixed bool
 }
 
 // Sizes in points.
@@ -71,7 +73,7 @@ type Set struct {
 // NewSet returns an empty set.
 func (f *Fonts) NewSet() *Set {
 	notdef := glyph{}
-	return &Set{fonts: f, glyphs: []glyph{notdef}, codes: make(map[glyph]int, 256)}
+	return &Set{fonts: f, glyphs: []glyph{notdef}, codes: map[glyph]int{}}
 }
 
 // Fit returns content-stream operators that draw str, vertically centred, with
@@ -123,7 +125,7 @@ func (s *Set) Paragraph(str string, width float64, style Style) (ops []byte, hei
 	if !positive(width, size) {
 		return nil, 0, fmt.Errorf("text: cannot set size %g in a width of %g", size, width)
 	}
-	paragraphs, err := s.fonts.shape(clean(str), style.Face)
+	paragraphs, err := s.fonts.shapeFor(str, style)
 	if err != nil {
 		return nil, 0, err
 	}

@@ -86,7 +86,11 @@ func padded(b []byte) []byte {
 
 // trueType returns a font with the tables that PDF requires of a CIDFontType2 program.
 func trueType(glyphs []glyph, ink bounds) []byte {
-	var glyf, hmtx []byte
+	size := 0
+	for _, g := range glyphs {
+		size += len(g.data)
+	}
+	glyf, hmtx := make([]byte, 0, size), make([]byte, 0, 4*len(glyphs))
 	loca := make([]byte, 4)
 	var widest, mostPoints, mostContours int
 	for _, g := range glyphs {

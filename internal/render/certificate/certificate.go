@@ -75,11 +75,11 @@ func languageOf(d *document.Document, senders lang.Language) lang.Language {
 
 func (c *certificate) masthead(title lang.Text) {
 	c.Add(sheet.Stack(
-		c.Text(c.say(title), sheet.Width, style.Title).As(sheet.Title),
+		c.words(title, sheet.Width, style.Title).As(sheet.Title),
 		c.Text(style.OneLine(c.doc.Filename), sheet.Width, text.Style{Size: 12, Color: style.Ink}).Padded(2, 8),
 	))
 	if c.doc.Mode == account.Test {
-		warning := c.Text(c.say(style.TestWarning), sheet.Width-2*style.Inset, style.Tinted(style.Strong, style.Amber))
+		warning := c.words(style.TestWarning, sheet.Width-2*style.Inset, style.Tinted(style.Strong, style.Amber))
 		c.Add(style.Panel(warning, style.Amber, style.PaleAmber).Padded(0, 8))
 	}
 }
@@ -95,6 +95,6 @@ func (c *certificate) summary() {
 		row{name: lang.T("report.sender"), value: sender},
 		row{name: lang.T("certificate.completed"), value: c.when(d.EndedAt)},
 		row{name: lang.T("report.pages"), value: c.say(lang.T("certificate.pages_without").With(d.Preparation.PageCount))},
-		row{name: lang.T("certificate.original_sha256"), value: d.Preparation.OriginalSHA256, remark: c.say(lang.T("certificate.original_is"))},
+		row{name: lang.T("certificate.original_sha256"), value: d.Preparation.OriginalSHA256, remark: lang.T("certificate.original_is")},
 	))
 }

@@ -18,10 +18,10 @@ func (c *certificate) check(verifyURL string) (sheet.Block, error) {
 		hash = c.trail[len(c.trail)-1].Hash
 	}
 	words := sheet.Stack(
-		c.Text(c.say(lang.T("certificate.check")), width, style.Tinted(style.Strong, style.Blue)).As(sheet.Heading),
-		c.Text(c.say(lang.T("certificate.how_to_check")), width, body).Padded(3, 1),
+		c.words(lang.T("certificate.check"), width, style.Tinted(style.Strong, style.Blue)).As(sheet.Heading),
+		c.words(lang.T("certificate.how_to_check"), width, body).Padded(3, 1),
 		c.Text(verifyURL, width, style.Tinted(body, style.Blue)),
-		c.Text(c.say(lang.T("certificate.trail_hash")), width, style.Small).Padded(8, 1),
+		c.words(lang.T("certificate.trail_hash"), width, style.Small).Padded(8, 1),
 		c.Text(hash, width, body),
 	)
 	code = code.Described(c.say(lang.T("certificate.qr_code").With(verifyURL))).At(width+style.Inset, 0)

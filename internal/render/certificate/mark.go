@@ -31,7 +31,7 @@ func (c *certificate) mark(s document.Signer, filled []document.FilledField) she
 	return sheet.Stack(
 		sheet.Overlay(sheet.Gap(markHeight+2), shown.Described(alt)),
 		sheet.Rectangle(markWidth, 0.5, style.Grey),
-		c.Text(c.say(caption), markWidth, style.Small).Padded(2.5, 2),
+		c.words(caption, markWidth, style.Small).Padded(2.5, 2),
 	)
 }
 

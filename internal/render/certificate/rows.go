@@ -23,23 +23,34 @@ var (
 	label = style.Tinted(body, style.Grey)
 )
 
-// row is a labelled value. An empty value reads as not recorded.
+// row is a labelled fact: a value, or else words from the catalogue. With neither it reads as not recorded.
 type row struct {
-	name          lang.Text
-	value, remark string
+	name, words, remark lang.Text
+	value               string
 }
 
 // rows sets a list, of whose width the labels take labelWidth.
 func (c *certificate) rows(labelWidth, width float64, rows ...row) sheet.Block {
 	var blocks []sheet.Block
 	for _, r := range rows {
-		value := c.Text(cmp.Or(r.value, c.say(lang.T("certificate.not_recorded"))), width-labelWidth, body)
-		if r.remark != "" {
-			value = sheet.Stack(value, c.Text(r.remark, width-labelWidth, style.Small).Padded(1, 0))
+		var value sheet.Block
+		if r.value != "" {
+			value = c.Text(r.value, width-labelWidth, body)
+		} else {
+			value = c.words(cmp.Or(r.words, lang.T("certificate.not_recorded")), width-labelWidth, body)
 		}
-		blocks = append(blocks, sheet.Overlay(c.Text(c.say(r.name), labelWidth-gutter, label), value.At(labelWidth, 0)), sheet.Gap(rowGap))
+		if r.remark != (lang.Text{}) {
+			value = sheet.Stack(value, c.words(r.remark, width-labelWidth, style.Small).Padded(1, 0))
+		}
+		blocks = append(blocks, sheet.Overlay(c.words(r.name, labelWidth-gutter, label), value.At(labelWidth, 0)), sheet.Gap(rowGap))
 	}
 	return sheet.Stack(blocks...)
+}
+
+// words sets a message that holds nothing of the document, and so is shaped only once.
+func (c *certificate) words(t lang.Text, width float64, look text.Style) sheet.Block {
+	look.Fixed = true
+	return c.Text(c.say(t), width, look)
 }
 
 func (c *certificate) say(t lang.Text) string { return t.In(c.language) }

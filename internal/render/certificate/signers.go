@@ -63,7 +63,7 @@ func (c *certificate) signerRows(s document.Signer) (beside, below []row) {
 	if strings.HasPrefix(signing.Actor, "api_key") {
 		return []row{
 			{name: lang.T("report.simulated_at"), value: c.when(s.DecidedAt)},
-			{name: lang.T("report.simulated_by"), value: c.say(lang.T("report.sender_through_test_api"))},
+			{name: lang.T("report.simulated_by"), words: lang.T("report.sender_through_test_api")},
 		}, nil
 	}
 	verified := lang.T("certificate.by_link")
@@ -71,8 +71,8 @@ func (c *certificate) signerRows(s document.Signer) (beside, below []row) {
 		verified = lang.T("certificate.by_code")
 	}
 	beside = []row{
-		{name: lang.T("certificate.reached"), value: c.say(reached(s, senderHadLink))},
-		{name: lang.T("certificate.verified"), value: c.say(verified)},
+		{name: lang.T("certificate.reached"), words: reached(s, senderHadLink)},
+		{name: lang.T("certificate.verified"), words: verified},
 		{name: lang.T("certificate.opened"), value: c.when(s.ViewedAt)},
 		{name: lang.T("certificate.signed"), value: c.when(s.DecidedAt)},
 	}
