@@ -12,9 +12,6 @@ import (
 	"github.com/paraph/paraph/internal/topology"
 )
 
-// certificateSuffix ends the name of a downloaded certificate.
-const certificateSuffix = "-certificate.pdf"
-
 // ArchivePrefix starts the key of everything that the archive holds of a document.
 func ArchivePrefix(documentID string) string { return topology.SealedPrefix + documentID }
 
@@ -31,37 +28,16 @@ func (f *Files) Evidence(ctx context.Context, d *document.Document, file documen
 	return f.readVerified(ctx, f.beside(d, file), file.SHA256)
 }
 
-func storedCertificate(d *document.Document) (document.StoredFile, error) {
-	if d.Seal == nil || d.Seal.Certificate == nil {
-		return document.StoredFile{}, fmt.Errorf("%w: the certificate of %s", ErrNotFound, d.ID)
-	}
-	return *d.Seal.Certificate, nil
-}
-
 // Certificate returns the certificate of completion as a sealed file of its own, or ErrNotFound if none is stored yet.
 func (f *Files) Certificate(ctx context.Context, d *document.Document) ([]byte, error) {
-	file, err := storedCertificate(d)
-	if err != nil {
-		return nil, err
+	if d.Seal == nil || d.Seal.Certificate == nil {
+		return nil, fmt.Errorf("%w: the certificate of %s", ErrNotFound, d.ID)
 	}
-	return f.Evidence(ctx, d, file)
-}
-
-// CertificateURL signs a download of what Certificate returns.
-func (f *Files) CertificateURL(ctx context.Context, d *document.Document) (string, error) {
-	file, err := storedCertificate(d)
-	if err != nil {
-		return "", err
-	}
-	o := f.beside(d, file)
-	if err := f.verify(ctx, o, file.SHA256); err != nil {
-		return "", err
-	}
-	return f.downloadURL(ctx, o, CertificateDisposition(d))
+	return f.readVerified(ctx, f.beside(d, *d.Seal.Certificate), d.Seal.Certificate.SHA256)
 }
 
 // CertificateDisposition names a downloaded certificate after its document.
-func CertificateDisposition(d *document.Document) string { return Disposition(d, certificateSuffix) }
+func CertificateDisposition(d *document.Document) string { return Disposition(d, "-certificate.pdf") }
 
 // EvidenceNamed returns a file that lies beside the seal: the version that the table names, or else the latest.
 // It checks no hash, since the table's may be what is in doubt.

@@ -26,6 +26,7 @@ func TestStoredShapesMatchTheirFormats(t *testing.T) {
 		Joined document.Entries // what the parts make together
 	}](t, format.Entries)
 	formattest.Pin[Run](t, format.Run)
+	formattest.Pin[Walk](t, format.Walk)
 	formattest.Pin[SealRecord](t, format.SealRecord)
 	formattest.Pin[account.Account](t, format.Account)
 	formattest.Pin[string](t, format.Address)

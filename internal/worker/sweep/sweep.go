@@ -60,6 +60,7 @@ func (s sweeper) sweep(ctx context.Context) (Result, error) {
 	var shards errgroup.Group
 	shards.Go(func() error {
 		s.reportCertificate(ctx, now)
+		s.advanceWalks(ctx)
 		return nil
 	})
 	for shard := range store.DueShards {

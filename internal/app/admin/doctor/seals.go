@@ -22,7 +22,7 @@ func (d doctor) sealedFiles(ctx context.Context) Finding {
 	}
 	var faults, remedies []string
 	if len(lost) > 0 {
-		faults = append(faults, "completed documents with no sealed file: "+some(lost))
+		faults = append(faults, "completed documents with no sealed file, or with a file of their evidence missing: "+some(lost))
 		remedies = append(remedies, "Bring each back from a replica of the archive, with its version id. A test document's is an old version in the files bucket.")
 	}
 	if len(waiting) > 0 {
