@@ -10,6 +10,7 @@ import (
 	"github.com/paraph/paraph/internal/pdf/pdftest"
 	"github.com/paraph/paraph/internal/pdf/record"
 	"github.com/paraph/paraph/internal/pdf/sheet"
+	"github.com/paraph/paraph/internal/pdf/sheetseal"
 	"github.com/paraph/paraph/internal/pdf/text"
 )
 
@@ -28,6 +29,15 @@ func TestVerifyPrintsTheSignersFromTheSealAndNotFromThePages(t *testing.T) {
 		}
 		return sealed
 	}
+	alone := func(kind record.Kind) []byte {
+		pages := sheet.New(fonts)
+		pages.About.Created = time.Now()
+		sealed, err := sheetseal.Signer{Key: key, Chain: sealer.Chain}.Seal(t.Context(), pages, record.Record{Kind: kind})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return sealed
+	}
 	lookAlike := pdftest.Document{Pages: []pdftest.Page{{Texts: []pdftest.Text{{X: 72, Y: 770, Value: "Certificate: signed by Mallory"}}}}}.Bytes()
 	certified := seal(lookAlike, "Adä\x1b[2J\n\u202e", sheet.New(fonts))
 	for name, test := range map[string]struct {
@@ -38,11 +48,13 @@ func TestVerifyPrintsTheSignersFromTheSealAndNotFromThePages(t *testing.T) {
 		"with pages": {certified, ca.PEM(), []string{
 			"The seal vouches", `"Adä\x1b[2J\n\u202e", "ada@example.com", signed 2026-03-01 09:30:00 UTC`, "completion is page 2;",
 		}, "Mallory"},
-		"without":    {seal(lookAlike, "Ada", nil), ca.PEM(), []string{"Signers    1", "added no certificate"}, "Mallory"},
-		"untrusted":  {certified, pdftest.NewCA(t).PEM(), []string{"NOT VOUCHED FOR"}, "The seal vouches"},
-		"changed":    {append(bytes.Clone(certified), "more"...), ca.PEM(), []string{"NOT INTACT"}, "ada@example.com"},
-		"no record":  {pdftest.Earlier{}.Sign(t, ca, lookAlike), ca.PEM(), []string{"does not record who signed"}, "vouches"},
-		"sent again": {seal(certified, "Bo", sheet.New(fonts)), ca.PEM(), []string{`"Bo"`, "added no certificate", "its certificate of completion is page 2"}, "Mallory"},
+		"without":     {seal(lookAlike, "Ada", nil), ca.PEM(), []string{"Signers    1", "added no certificate"}, "Mallory"},
+		"certificate": {alone(record.Certificate), ca.PEM(), []string{"Intact: the certificate of completion", "NOT THE SIGNED DOCUMENT"}, "Pages"},
+		"report":      {alone(record.Report), ca.PEM(), []string{"Intact: the audit report", "NOT THE SIGNED DOCUMENT"}, "Signers"},
+		"untrusted":   {certified, pdftest.NewCA(t).PEM(), []string{"NOT VOUCHED FOR"}, "The seal vouches"},
+		"changed":     {append(bytes.Clone(certified), "more"...), ca.PEM(), []string{"NOT INTACT"}, "ada@example.com"},
+		"no record":   {pdftest.Earlier{}.Sign(t, ca, lookAlike), ca.PEM(), []string{"does not record who signed"}, "vouches"},
+		"sent again":  {seal(certified, "Bo", sheet.New(fonts)), ca.PEM(), []string{`"Bo"`, "added no certificate", "its certificate of completion is page 2"}, "Mallory"},
 	} {
 		command := verifyCommand{File: pdftest.Save(t, test.file), CA: pdftest.Save(t, test.ca)}
 		var printed strings.Builder

@@ -59,6 +59,32 @@ func TestTheVerifyPageKnowsExactlyTheSealedFile(t *testing.T) {
 	})
 }
 
+func TestTheVerifyPageTellsADocumentFromItsCertificateAndReport(t *testing.T) {
+	t.Parallel()
+	stack := rig.Shared(t)
+	owner := stack.NewAccount().Live
+	doc := owner.Pending(rig.Envelope(2)).SignAll()
+	sealed := doc.Sealed()
+	without := rig.Envelope(1)
+	without["certificate"] = false
+	b := tab.Open(t, tab.Phone)
+	b.Go(stack.BaseURL + "/verify")
+	b.WaitText("Did you scan the code")
+	for _, c := range []struct {
+		name, says string
+		file       []byte
+	}{
+		{"document", "Page 3", sealed},
+		{"plain", "Not in this file", owner.Pending(without).SignAll().Sealed()},
+		{"certificate", "is not that document", owner.Get(doc.Path + "/certificate").Expect(http.StatusOK).Body},
+		{"report", "calls itself an audit report", owner.Get(doc.Path + "/audit/report").Expect(http.StatusOK).Body},
+	} {
+		b.Upload("#file", c.name+".pdf", c.file)
+		b.WaitText(c.says)
+		b.Check("verify-" + c.name)
+	}
+}
+
 func TestTheVerifyPageSendsOnlyTheHashFromBelowABasePath(t *testing.T) {
 	t.Parallel()
 	stack := rig.Own(t, local.Options{BasePath: "/prod"})
@@ -86,7 +112,7 @@ func TestASealLookUpNamesNobodyAndEndsOnlyWithATestDocument(t *testing.T) {
 	live, test := files.Hash(sealedFileOf(owner.Live)), files.Hash(sealedFileOf(owner.Test))
 
 	var answer rig.J
-	ask(" "+strings.ToUpper(live)+"\n").Has("sealed", true, "mode", "live").Into(&answer)
+	ask(" "+strings.ToUpper(live)+"\n").Has("sealed", true, "mode", "live", "kind", "document", "signer_count", 1, "certificate_pages.0", 3).Into(&answer)
 	if len(answer) != 6 || answer["sealed_at"] == nil {
 		t.Errorf("the answer is %v", answer)
 	}
@@ -97,7 +123,7 @@ func TestASealLookUpNamesNobodyAndEndsOnlyWithATestDocument(t *testing.T) {
 	stack.Pass(8 * rig.Day)
 	ask(test).Has("sealed", false)
 	ask(live).Has("sealed", true)
-	if n := stack.CountItems("SEAL#"); n != 1 {
-		t.Errorf("%d seal records are left, not only the live one", n)
+	if n := stack.CountItems("SEAL#"); n != 2 {
+		t.Errorf("%d seal records are left, not only those of the live document and its certificate", n)
 	}
 }
