@@ -90,6 +90,13 @@ func (o *operator) wantOnlyObjectsOf(ids ...string) {
 	}
 }
 
+func (o *operator) idOf(owner *rig.Account) string {
+	o.t.Helper()
+	found, err := o.Admin().Account(o.t.Context(), owner.Email)
+	rig.Must(o.t, err)
+	return found.ID
+}
+
 func (o *operator) find(email string) (found []erase.Found) {
 	o.t.Helper()
 	rig.Must(o.t, json.Unmarshal(o.admin("person find --email "+email, 0), &found))
@@ -162,7 +169,7 @@ func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 	o.Settle()
 	o.wantGone(ids, " "+person, `"`+person, personName, "lease.pdf")
 	o.wantOnlyObjectsOf(neighbour.ID)
-	used, _, err := o.Backend().Store.PendingUsed(t.Context(), owner.ID, account.Live)
+	used, _, err := o.Backend().Store.PendingUsed(t.Context(), o.idOf(owner), account.Live)
 	if used != 0 || err != nil || o.CountItems("SEAL#") != seals || len(o.find(person)) > 0 {
 		t.Errorf("%d pending (%v), %d seal records in place of %d, and found in %v", used, err, o.CountItems("SEAL#"), seals, o.find(person))
 	}
@@ -202,7 +209,7 @@ func TestAnErasedAccountStaysErasedAfterARestore(t *testing.T) {
 	rig.PostKeyed(leaver.Live, "once", "/documents", rig.J{"filename": "lease.pdf"}).Expect(http.StatusCreated)
 	session := rig.DashboardOwner(t, o.Stack, leaver.Email)
 	single, kept := stayer.Live.Pending(envelopeFor(person)), stayer.Live.Pending(rig.Envelope(1))
-	backup := o.backUp("backup")
+	backup, leaverID := o.backUp("backup"), o.idOf(leaver)
 
 	o.admin("account erase --email "+leaver.Email, 1, "nothing was erased", "--yes")
 	signed.Read()
@@ -217,12 +224,12 @@ func TestAnErasedAccountStaysErasedAfterARestore(t *testing.T) {
 	check := func() {
 		t.Helper()
 		o.Settle()
-		o.wantGone([]string{leaver.ID, signed.ID, pending.ID, single.ID}, leaver.Email, person, personName, "lease.pdf")
+		o.wantGone([]string{leaverID, signed.ID, pending.ID, single.ID}, leaver.Email, person, personName, "lease.pdf")
 		o.wantOnlyObjectsOf(kept.ID, "restore/")
 		leaver.Live.Get("/documents").Expect(http.StatusUnauthorized)
 		session.WantLoggedIn(false)
 		stayer.Live.Get(single.Path).Expect(http.StatusNotFound)
-		used, _, err := o.Backend().Store.PendingUsed(t.Context(), stayer.ID, account.Live)
+		used, _, err := o.Backend().Store.PendingUsed(t.Context(), o.idOf(stayer), account.Live)
 		if others := o.CountItems("SEAL#") + o.CountItems("RECEIPT#") + o.CountItems("SESSION#"); used != 1 || err != nil || others > 0 {
 			t.Errorf("%d pending (%v), and %d seal records, answers and sessions", used, err, others)
 		}
@@ -233,7 +240,7 @@ func TestAnErasedAccountStaysErasedAfterARestore(t *testing.T) {
 	}
 	check()
 	kept.SignAll().Sealed()
-	if fresh, err := o.Admin().CreateAccount(t.Context(), leaver.Email, account.Paid); err != nil || fresh.ID == leaver.ID {
+	if fresh, err := o.Admin().CreateAccount(t.Context(), leaver.Email, account.Paid); err != nil || fresh.ID == leaverID {
 		t.Errorf("signing up afresh gives %v, %v", fresh, err)
 	}
 }
