@@ -59,7 +59,7 @@ func isPDFA(f *object.File) bool {
 // and cuts the rest out with a stencil.
 func addPicture(f *object.File, pixels *image.NRGBA, archival bool) object.Ref {
 	dict := imageDict(pixels.Rect.Size(), 8)
-	dict["ColorSpace"] = f.Parse(sRGB)
+	dict["ColorSpace"] = f.Parse(raster.SRGB)
 	switch {
 	case pixels.Opaque():
 	case archival:

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/paraph/paraph/internal/pdf/object"
+	"github.com/paraph/paraph/internal/pdf/raster"
 )
 
 type point struct{ x, y float64 }
@@ -178,10 +179,6 @@ func (s *sketch) ellipse(r rect) {
 	s.closePath()
 }
 
-// sRGB stands in for DeviceRGB in PDF/A, which allows calibrated colour under every output intent.
-const sRGB = "[/CalRGB << /WhitePoint [0.9505 1 1.089] /Gamma [2.2 2.2 2.2]" +
-	" /Matrix [0.4124 0.2126 0.0193 0.3576 0.7152 0.1192 0.1805 0.0722 0.9505] >>]"
-
 // form adds the appearance to the file. It holds the opacity, which viewers ignore on an annotation that has an appearance.
 func (s *sketch) form() object.Ref {
 	f := s.file
@@ -200,7 +197,7 @@ func (s *sketch) form() object.Ref {
 		s.resources["ExtGState"], start = object.Dict{"Blend": state}, start+"/Blend gs\n"
 	}
 	if s.archival {
-		s.resources["ColorSpace"] = object.Dict{"DefaultRGB": f.Parse(sRGB)}
+		s.resources["ColorSpace"] = object.Dict{"DefaultRGB": f.Parse(raster.SRGB)}
 	}
 	return f.Add(object.Stream{Raw: append([]byte(start), s.operators.Bytes()...), Dict: object.Dict{
 		"Type": object.Name("XObject"), "Subtype": object.Name("Form"), "BBox": s.inked.array(), "Resources": s.resources,

@@ -90,9 +90,3 @@ type About struct {
 
 // Pages is how many pages the document has so far.
 func (d *Document) Pages() int { return len(d.pages) }
-
-// Finish sets About and Margins, and returns the File.
-func (d *Document) Finish(about About, margins func(page, pages int) (header, footer Block)) ([]byte, error) {
-	d.About, d.Margins = about, margins
-	return d.File(nil)
-}

@@ -20,7 +20,7 @@ type Facts struct {
 	// Document has been signed by all. It may be sealed already.
 	Document *document.Document
 	Filled   []document.FilledField
-	// Trail may go on past the seal. The certificate shows the hash of the last entry before it.
+	// Trail ends with the last entry before the seal, whose hash the certificate shows.
 	Trail []audit.Entry
 	// VerifyURL is the whole address of the page that checks a sealed file.
 	VerifyURL string
@@ -40,7 +40,7 @@ type certificate struct {
 // Lay sets the pages. Nothing that a sender or a signer entered makes it fail.
 func Lay(facts Facts, fonts *text.Fonts) (*sheet.Document, error) {
 	d, title := facts.Document, lang.T("certificate.title")
-	c := &certificate{sheet.New(fonts), d, beforeSeal(facts.Trail), languageOf(d, facts.Language)}
+	c := &certificate{sheet.New(fonts), d, facts.Trail, languageOf(d, facts.Language)}
 	c.About = sheet.About{Title: c.say(title) + ": " + d.Filename, Language: string(c.language), Created: facts.At}
 	c.Margins = style.Margins(c.Document, c.language, title, d.ID, d.Mode == account.Test)
 	check, err := c.check(facts.VerifyURL)
@@ -52,13 +52,6 @@ func Lay(facts Facts, fonts *text.Fonts) (*sheet.Document, error) {
 	c.Add(check)
 	c.signers(facts.Filled)
 	return c.Document, nil
-}
-
-func beforeSeal(trail []audit.Entry) []audit.Entry {
-	if i := slices.IndexFunc(trail, func(e audit.Entry) bool { return e.Event == string(document.DocumentCompleted) }); i >= 0 {
-		return trail[:i]
-	}
-	return trail
 }
 
 // languageOf returns the language of most signers. In a tie the sender's wins, and then the earlier signer's.

@@ -39,7 +39,6 @@ func TestItSaysWhoSignedWhatHowAndWhen(t *testing.T) {
 	facts.Filled[0].Mark = document.Mark{PNG: scribble(t)}
 	second := &facts.Document.Signers[1]
 	second.Verification, second.Delivery, second.Invited, second.ViewedAt = document.EmailCode, document.NoDelivery, false, time.Time{}
-	facts.Trail = append(facts.Trail, audit.Entry{Event: string(document.DocumentCompleted), Hash: hash("seal")}, audit.Entry{Hash: hash("later")})
 	file, _ := asFile(t, facts, loadFonts(t))
 	pdftest.Run(t, "qpdf", "--check", pdftest.Save(t, file))
 	all := expectText(t, file, "Certificate of completion", "Supply agreement 2027.pdf", facts.Document.ID, "contracts@example.com",
@@ -47,7 +46,7 @@ func TestItSaysWhoSignedWhatHowAndWhen(t *testing.T) {
 		"Ada Lovelace", "signer1@example.org", "Link sent by email", "By the personal link alone", "Signature, drawn",
 		"2027-03-02 09:53:00 UTC", "2027-03-02 10:00:00 UTC",
 		"Charles Babbage", "Link given to the sender", "one-time code", "Not recorded", "Signature, typed")
-	for _, unwanted := range []string{"203.0.113.7", "Firefox", "TEST", hash("seal"), hash("later")} {
+	for _, unwanted := range []string{"203.0.113.7", "Firefox", "TEST", hash(0)} {
 		if strings.Contains(all, unwanted) {
 			t.Errorf("the certificate shows %q", unwanted)
 		}
