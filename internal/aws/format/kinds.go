@@ -52,6 +52,7 @@ var kinds = [...]row{
 	// Also what the editor has saved unchecked, the revision that it sent, and names in cc. A draft's signer can lack an address.
 	// Also the certificate option, and when a signer first opened the document.
 	// A seal gains the certificate's pages, the trail's hash and the files that are stored beside it.
+	// Also the new links that people have asked for.
 	Document:     {name: "document", current: 3},
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},

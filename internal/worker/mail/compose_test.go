@@ -60,6 +60,9 @@ func TestEveryKindIsWrittenInBothLanguages(t *testing.T) {
 				if reader == "owner" {
 					l.To = nil
 				}
+				if k.carriesFiles && l.To != nil {
+					l.Attachments = make([]attachment, 2)
+				}
 				written[language] = wantWholeMail(t, l, colors, name+"-"+reader+"-"+string(language))
 			}
 			de, en := written[lang.German], written[lang.English]
