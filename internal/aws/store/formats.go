@@ -13,7 +13,7 @@ var itemKinds = map[string]format.Kind{
 	"ACCOUNT": format.Account, "ADDRESS": format.Address, "KEY": format.Key, "LOGIN": format.Pass, "SESSION": format.Pass,
 	"ENDPOINTS": format.Endpoints, "DELIVERY": format.Delivery, "MAIL": format.Mail, "RECEIPT": format.Receipt,
 	"TESTS": format.Window, "LOGINS": format.Window, "PENDING": format.Counter, "QUOTA": format.Counter, "RATE": format.Counter,
-	"ENTRIES": format.Entries, "WALK": format.Walk,
+	"ENTRIES": format.Entries, "REVIEW": format.Review, "RETENTION": format.Retention, "WALK": format.Walk,
 }
 
 func (k key) kind() format.Kind {

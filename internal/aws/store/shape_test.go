@@ -35,6 +35,8 @@ func TestStoredShapesMatchTheirFormats(t *testing.T) {
 	formattest.Pin[webhook.Delivery](t, format.Delivery)
 	formattest.Pin[Mail](t, format.Mail)
 	formattest.Pin[Pass](t, format.Pass)
+	formattest.Pin[Review](t, format.Review)
+	formattest.Pin[struct{}](t, format.Retention)
 	formattest.Pin[receipt](t, format.Receipt)
 	formattest.Pin[[]time.Time](t, format.Window)
 }
