@@ -48,7 +48,7 @@ func verifyBundle(w io.Writer, bundle fs.FS, roots *trust) error {
 		quoted(found.Signature.Signer.Subject.CommonName), manifest.CreatedAt.UTC().Format(timeLayout)))
 	describeCompletion(w, found, roots)
 	if beforeSeal > 0 {
-		line(w, "Trail", fmt.Sprintf("the certificate holds the hash of audit entry %d, the last before the seal", beforeSeal))
+		line(w, "Entry", fmt.Sprintf("the certificate holds the hash of audit entry %d, the last before the seal", beforeSeal))
 	}
 	describe(w, sealed, roots)
 	if len(manifest.Disagreements) > 0 {

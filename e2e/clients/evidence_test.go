@@ -33,6 +33,15 @@ func unpackBundle(t *testing.T, bundle []byte) string {
 	return folder
 }
 
+// awaitEvidence waits for what is stored a moment after completion.
+func awaitEvidence(t *testing.T, stack *rig.Stack, doc *rig.Document) {
+	rig.Eventually(t, "the stored evidence", func() bool {
+		d, err := stack.Backend().Store.Document(t.Context(), store.System, doc.ID)
+		rig.Must(t, err)
+		return d.Seal != nil && !d.AwaitsEvidence()
+	})
+}
+
 func TestTheBundleHoldsTheDocumentsFilesAndPassesOpenSSLAndVerify(t *testing.T) {
 	t.Parallel()
 	stack, original := rig.Shared(t), pdftest.Simple(2)
@@ -41,6 +50,7 @@ func TestTheBundleHoldsTheDocumentsFilesAndPassesOpenSSLAndVerify(t *testing.T) 
 	doc.Await("pending")
 	account.Live.Get(doc.Path+"/evidence").Refused(http.StatusNotFound, "not_found")
 	sealed := doc.SignAll().Sealed()
+	awaitEvidence(t, stack, doc)
 	answer := account.Live.Get(doc.Path + "/evidence").Expect(http.StatusOK)
 	if name := answer.Header.Get("Content-Disposition"); !strings.HasSuffix(name, "-evidence.zip") {
 		t.Errorf("the bundle is named %s", name)
@@ -67,12 +77,12 @@ func TestTheBundleHoldsTheDocumentsFilesAndPassesOpenSSLAndVerify(t *testing.T) 
 	rig.Must(t, os.WriteFile(filepath.Join(folder, "root.pem"), root, 0o600))
 	_, guide, _ := strings.Cut(string(cliRead(t, "../../docs/evidence.md")), "```sh\n")
 	guide, _, _ = strings.Cut(guide, "```")
-	if said := string(pdftest.Run(t, "bash", "-eo", "pipefail", "-c", `cd "$0"; `+guide, folder)); strings.Count(said, ": OK") != 4 {
+	if said := string(pdftest.Run(t, "bash", "-eo", "pipefail", "-c", `cd "$0"; `+guide, folder)); strings.Count(said, ": OK") != 8 {
 		t.Errorf("the guide's commands say %q", said)
 	}
 
 	machine, bundle := newCLI(t), pdftest.Save(t, answer.Body)
-	machine.start(t, folder, "verify", bundle, "--ca", "root.pem").wantExit(t, 0, "Intact: all 4 files", doc.ID+", live mode")
+	machine.start(t, folder, "verify", bundle, "--ca", "root.pem").wantExit(t, 0, "Intact: all 8 files", doc.ID+", live mode")
 	rig.Must(t, os.WriteFile(filepath.Join(folder, "audit-trail.json"), bytes.Replace(read("audit-trail.json"), []byte("Europe/Berlin"), []byte("Europe/Vienna"), 1), 0o600))
 	machine.start(t, folder, "verify", ".").wantExit(t, 1, "(signer.signed) was changed", "root.pem was added")
 
@@ -103,14 +113,29 @@ func TestTheBundleOutlastsArchivingAndIsRefusedRatherThanWrong(t *testing.T) {
 		Bucket: &stack.Settings.FilesBucket, Key: new(files.Original(stored).Key()), Body: strings.NewReader("another file"),
 	})
 	rig.Must(t, err)
-	doc.Owner.Get(doc.Path+"/evidence").Refused(http.StatusInternalServerError, "internal_error")
+	folder = unpackBundle(t, doc.Owner.Get(doc.Path+"/evidence").Expect(http.StatusOK).Body)
+	if !bytes.Equal(cliRead(t, filepath.Join(folder, "original.docx")), original) {
+		t.Error("the bundle's original is not the archive's")
+	}
+
+	trial := stack.NewAccount().Test.Pending(rig.Envelope(1)).SignAll()
+	awaitEvidence(t, stack, trial)
+	_, err = stack.S3().PutObject(t.Context(), &s3.PutObjectInput{
+		Bucket: &stack.Settings.FilesBucket, Key: new("documents/" + trial.ID + "/evidence/original.pdf"), Body: strings.NewReader("another file"),
+	})
+	rig.Must(t, err)
+	trial.Owner.Get(trial.Path+"/evidence").Refused(http.StatusInternalServerError, "internal_error")
 }
 
-func TestNoBundleIsMadeWithoutACertificate(t *testing.T) {
+func TestWithoutACertificateThereIsNoBundleAndTheReportSaysThatItHasNoSeal(t *testing.T) {
 	t.Parallel()
 	stack := rig.Own(t, local.Options{})
 	doc := stack.NewAccount().Live.Pending(rig.Envelope(1)).SignAll()
 	doc.Sealed()
 	rig.Must(t, sealkey.New(stack.Backend().AWS, stack.Settings, stack.Now).Remove(t.Context(), sealkey.Live))
 	doc.Owner.Get(doc.Path+"/evidence").Refused(http.StatusServiceUnavailable, "seal_unavailable")
+	report := doc.Owner.Do(http.MethodGet, doc.Path+"/audit/report", nil, "Accept-Language", "en").Expect(http.StatusOK).Body
+	if text := pdftest.ExtractText(t, report); !strings.Contains(text, "This copy is not sealed") {
+		t.Errorf("the report says %q", text)
+	}
 }
