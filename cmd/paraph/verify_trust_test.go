@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"github.com/paraph/paraph/internal/pdf/object"
 	"github.com/paraph/paraph/internal/pdf/pdftest"
 	"github.com/paraph/paraph/internal/pdf/text"
+	"github.com/paraph/paraph/internal/render/evidence"
 )
 
 func wantVerdict(t *testing.T, command verifyCommand, code int, words ...string) {
@@ -61,7 +63,7 @@ func (panickingWriter) Write([]byte) (int, error) { panic("no room") }
 
 func TestVerifyTurnsAPanicIntoAnOrdinaryFailure(t *testing.T) {
 	key := pdftest.NewKey(t)
-	command := verifyCommand{File: pdftest.Save(t, sealedContents(t, key, pdftest.NewCA(t).Issue(t, "Acme", key)).Sealed)}
+	command := verifyCommand{File: pdftest.Save(t, sealedPart(sealedContents(t, key, pdftest.NewCA(t).Issue(t, "Acme", key))).Content)}
 	if err := command.verify(panickingWriter{}); err == nil || !strings.Contains(err.Error(), "broke off: no room") {
 		t.Errorf("got %v", err)
 	}
@@ -73,7 +75,7 @@ func TestVerifyPassesOnlyASealThatLeadsToATrustedRoot(t *testing.T) {
 	contents := sealedContents(t, key, chain)
 	bundle := pack(t, contents, key, chain)
 	ours, theirs := pdftest.Save(t, ca.PEM()), pdftest.Save(t, pdftest.NewCA(t).PEM())
-	for _, file := range []string{pdftest.Save(t, contents.Sealed), bundle.zipped()} {
+	for _, file := range []string{pdftest.Save(t, sealedPart(contents).Content), bundle.zipped()} {
 		t.Chdir(t.TempDir())
 		t.Setenv("PARAPH_CA_FILE", "")
 		wantVerdict(t, verifyCommand{File: file}, 2, "UNCONFIRMED")
@@ -109,20 +111,24 @@ func TestVerifyFailsASealOverChangedPagesOrOutsideItsCertificatesLife(t *testing
 	u.must(err)
 	sealer := pdf.Sealer{Key: key, Chain: chain, Fonts: fonts}
 
-	f, err := object.Open(contents.Sealed)
+	f, err := object.Open(sealedPart(contents).Content)
 	u.must(err)
 	content := f.Dict(f.Array(f.Dict(f.Catalog()["Pages"])["Kids"])[0])["Contents"].(object.Ref)
 	stream, _ := f.Stream(content)
 	f.Set(content, object.Stream{Dict: stream.Dict, Raw: bytes.Replace(stream.Raw, []byte("Agreement"), []byte("Rent 9000"), 1)})
 	forged, _, err := f.Update()
 	u.must(err)
-	contents.Sealed, err = sealer.Seal(t.Context(), forged, pdf.Job{Time: time.Now()})
+	sealedPart(contents).Content, err = sealer.Seal(t.Context(), forged, pdf.Job{Time: time.Now()})
 	u.must(err)
 	const changed = "the pages were changed after an earlier signature: page 1"
-	wantVerdict(t, verifyCommand{File: pdftest.Save(t, contents.Sealed), CA: root}, 1, "NOT INTACT", changed, "DOES NOT COVER THESE PAGES")
+	wantVerdict(t, verifyCommand{File: pdftest.Save(t, sealedPart(contents).Content), CA: root}, 1, "NOT INTACT", changed, "DOES NOT COVER THESE PAGES")
 	wantVerdict(t, verifyCommand{File: pack(t, contents, key, chain).zipped(), CA: root}, 1, "NOT INTACT", changed)
 
 	early, err := sealer.Seal(t.Context(), pdftest.Simple(1), pdf.Job{Time: time.Now().AddDate(-2, 0, 0)})
 	u.must(err)
 	wantVerdict(t, verifyCommand{File: pdftest.Save(t, early), CA: root}, 1, "NOT TRUSTED")
+}
+
+func sealedPart(c evidence.Contents) *evidence.Part {
+	return &c.Parts[slices.IndexFunc(c.Parts, func(p evidence.Part) bool { return p.Name == evidence.SealedName })]
 }
