@@ -3,6 +3,7 @@
 A fourth argument, "foreign", overlooks faults of the file's syntax and leaves earlier signatures unjudged.
 """
 
+import contextlib
 import json
 import logging
 import sys
@@ -36,8 +37,13 @@ def validate_long_term(signature: Any, root: Any) -> Any:
 def signatures(reader: PdfFileReader, foreign: bool) -> list[Any]:
     if not foreign:
         return reader.embedded_regular_signatures
-    *_, (name, _, field) = (each for each in enumerate_sig_fields(reader, filled_status=True) if each[0].startswith("ParaphSeal"))
-    return [EmbeddedPdfSignature(reader, field, name)]
+    readable = []
+    for name, _, field in enumerate_sig_fields(reader, filled_status=True):
+        with contextlib.suppress(ValueError):  # the obsolete format adbe.x509.rsa_sha1
+            readable.append(EmbeddedPdfSignature(reader, field, name))
+    # pyHanko looks for document timestamps in this list, and has no public way to leave a signature out.
+    reader._embedded_signatures = sorted(readable, key=lambda signature: signature.signed_revision)
+    return reader.embedded_regular_signatures[-1:]
 
 
 def judge(level: str, reader: PdfFileReader, root: Any, foreign: bool) -> dict[str, Any]:
