@@ -1,6 +1,7 @@
 //go:build corpus
 
-// Package corpus sends a folder of real files through the API. PARAPH_CORPUS names the folder, whose MANIFEST.tsv
+// Package corpus sends a folder of real files through the API, and seals them with certificates at B-LTA.
+// PARAPH_CORPUS names the folder, whose MANIFEST.tsv
 // says what is to become of each file. Beside that folder are the judges, in tools/, and more files, in faults/.
 package corpus
 
@@ -36,21 +37,29 @@ type entry struct {
 
 func TestEveryFileIsSealedOrRefusedAsTheManifestSays(t *testing.T) {
 	folder := corpusFolder(t)
-	for _, e := range readManifest(t, folder) {
-		t.Run(e.file, func(t *testing.T) {
-			t.Parallel()
-			upload, err := os.ReadFile(filepath.Join(folder, e.file))
-			rig.Must(t, err)
-			switch e.expect {
-			case "seal":
-				wantSealed(t, e, upload)
-			case "refuse":
-				wantRefused(t, e, upload)
-			default:
-				t.Fatalf("the manifest expects %q", e.expect)
-			}
-		})
-	}
+	stack, rootPEM := startLongTerm(t)
+	caller, standards := stack.NewAccount().Live, &claimants{files: map[string][]byte{}}
+	defer standards.wantStandardsKept(t)
+	t.Run("files", func(t *testing.T) { // it returns once they are all done
+		for _, e := range readManifest(t, folder) {
+			t.Run(e.file, func(t *testing.T) {
+				t.Parallel()
+				upload, err := os.ReadFile(filepath.Join(folder, e.file))
+				rig.Must(t, err)
+				switch stack := caller.In(t).Stack; e.expect {
+				case "seal":
+					sealed := wantSealed(t, stack, e, upload, rootPEM)
+					if !slices.Contains(e.traits, "docx") {
+						standards.consider(t, e.file, upload, sealed)
+					}
+				case "refuse":
+					wantRefused(t, stack, e, upload)
+				default:
+					t.Fatalf("the manifest expects %q", e.expect)
+				}
+			})
+		}
+	})
 }
 
 func readManifest(t *testing.T, folder string) (entries []entry) {
@@ -71,8 +80,7 @@ func readManifest(t *testing.T, folder string) (entries []entry) {
 	return entries
 }
 
-func wantRefused(t *testing.T, e entry, upload []byte) {
-	stack := rig.Shared(t)
+func wantRefused(t *testing.T, stack *rig.Stack, e entry, upload []byte) {
 	doc := stack.NewAccount().Live.CreateAndSend(rig.With(rig.Envelope(1), rig.J{"filename": e.file})).Upload(upload)
 	detail := doc.Prepared().Has("status", "failed", "failure_code", "pdf_unusable").Text("failure_detail")
 	fits := slices.ContainsFunc(e.traits, func(trait string) bool {
@@ -86,8 +94,7 @@ func wantRefused(t *testing.T, e entry, upload []byte) {
 	}
 }
 
-func wantSealed(t *testing.T, e entry, upload []byte) {
-	stack := rig.Shared(t)
+func wantSealed(t *testing.T, stack *rig.Stack, e entry, upload, rootPEM []byte) (sealed []byte) {
 	owner := stack.NewAccount().Live
 	doc := owner.Draft(e.file).Upload(upload)
 	pages, ready := doc.Prepared().Get("page_count").(float64)
@@ -117,7 +124,17 @@ func wantSealed(t *testing.T, e entry, upload []byte) {
 	wantShown(t, link, upload, 1)
 	link.SignEveryKind("Käufer Żółć", "Read and agreed in Łódź").Expect(http.StatusOK)
 
-	judge(t, "check_sealed.py", append([]string{original, pdftest.Save(t, doc.Sealed()), pdftest.Save(t, stack.CA)}, boxes...)...)
+	sealed = doc.Sealed()
+	path := pdftest.Save(t, sealed)
+	judge(t, "check_sealed.py", append([]string{original, path, pdftest.Save(t, rootPEM)}, boxes...)...)
+	wantLongTerm(t, sealed, rootPEM)
+	// A page more would cost an earlier signature its validity.
+	after := string(pdftest.Run(t, "pdftotext", "-f", strconv.Itoa(int(pages)), path, "-"))
+	_, certificate, _ := strings.Cut(after, "\f")
+	if signed := slices.Contains(e.traits, "signed"); signed != (certificate == "") || !signed && !strings.Contains(certificate, doc.ID) {
+		t.Errorf("the last page is followed by %q", certificate)
+	}
+	return sealed
 }
 
 var geometry = regexp.MustCompile(`size: +([\d.]+) x ([\d.]+).*\nPage +\d+ rot: +(\d+)`)
