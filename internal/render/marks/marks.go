@@ -32,19 +32,6 @@ func For(f document.FilledField) (pdf.Mark, error) {
 	return mark, nil
 }
 
-// ForAll returns what is drawn for each of the fields.
-func ForAll(filled []document.FilledField) ([]pdf.Mark, error) {
-	var all []pdf.Mark
-	for _, f := range filled {
-		mark, err := For(f)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, mark)
-	}
-	return all, nil
-}
-
 // Described returns what is drawn for each of a document's fields, with alternative text in the language of its signer.
 // fallback is for a signer who has none.
 func Described(d *document.Document, fallback lang.Language, filled []document.FilledField) ([]pdf.Mark, error) {
