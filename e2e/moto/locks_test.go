@@ -39,7 +39,7 @@ func TestErasingBypassesGovernanceAndReportsWhatOtherLocksKeep(t *testing.T) {
 		id := uuid.NewString()
 		locked, free := topology.SealedPrefix+id+".pdf", topology.SealedPrefix+id+"/unlocked"
 		for _, in := range []s3.PutObjectInput{{Key: &free}, {Key: &locked, ObjectLockMode: c.lock, ObjectLockRetainUntilDate: &until, ObjectLockLegalHoldStatus: c.hold}} {
-			in.Bucket, in.Body = new("archive"), strings.NewReader(name)
+			in.Bucket, in.Body, in.ChecksumAlgorithm = new("archive"), strings.NewReader(name), types.ChecksumAlgorithmCrc32
 			_, err := client.PutObject(ctx, &in)
 			rig.Must(t, err)
 		}

@@ -143,8 +143,10 @@ func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 		rig.PostKeyed(owner.Live, doc.ID, doc.Path+"/signers", rig.J{"email": person, "name": personName}).Expect(http.StatusCreated)
 	}
 	owner.Live.Do(http.MethodDelete, deleted.Path, nil).Expect(http.StatusNoContent)
-	hook.AwaitLog(2, 1)
 	o.Settle()
+	if n := len(hook.Log().List("")); n < 2 {
+		t.Fatalf("%d deliveries, and so none to erase", n)
+	}
 
 	found, ids := o.find(strings.ToUpper(person)), []string{deleted.ID}
 	for doc, status := range map[*rig.Document]string{signed: "signed", test: "signed", pending: "pending", corrected: "pending", copied: "pending", draft: "draft"} {
@@ -230,8 +232,13 @@ func TestAnErasedAccountStaysErasedAfterARestore(t *testing.T) {
 		session.WantLoggedIn(false)
 		stayer.Live.Get(single.Path).Expect(http.StatusNotFound)
 		used, _, err := o.Backend().Store.PendingUsed(t.Context(), o.idOf(stayer), account.Live)
-		if others := o.CountItems("SEAL#") + o.CountItems("RECEIPT#") + o.CountItems("SESSION#"); used != 1 || err != nil || others > 0 {
-			t.Errorf("%d pending (%v), and %d seal records, answers and sessions", used, err, others)
+		if used != 1 || err != nil {
+			t.Errorf("%d pending: %v", used, err)
+		}
+		for name, content := range o.stored() {
+			if kind, _, _ := strings.Cut(name, "#"); slices.Contains([]string{"SEAL", "SESSION", "LOGIN", "DELIVERY"}, kind) {
+				t.Errorf("an item is left: %s", content)
+			}
 		}
 	}
 	check()

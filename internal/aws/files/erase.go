@@ -2,14 +2,15 @@ package files
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+	"github.com/aws/smithy-go"
 
 	"github.com/paraph/paraph/internal/topology"
 )
@@ -162,7 +163,7 @@ func (o object) deletion() *s3.DeleteObjectInput {
 func (f *Files) eraseVersion(ctx context.Context, o object, governance Governance) (*Held, error) {
 	in := o.deletion()
 	_, refusal := f.client.DeleteObject(ctx, in)
-	if o.bucket != f.archive || !hasStatus(refusal, http.StatusForbidden) {
+	if o.bucket != f.archive || !isDenied(refusal) {
 		return nil, refusal
 	}
 	held, err := f.lockOn(ctx, o)
@@ -175,10 +176,16 @@ func (f *Files) eraseVersion(ctx context.Context, o object, governance Governanc
 		return held, nil
 	}
 	in.BypassGovernanceRetention = new(true)
-	if _, err = f.client.DeleteObject(ctx, in); hasStatus(err, http.StatusForbidden) {
+	if _, err = f.client.DeleteObject(ctx, in); isDenied(err) {
 		return held, nil
 	}
 	return nil, err
+}
+
+// isDenied is how S3 answers both for a lock and for a missing right.
+func isDenied(err error) bool {
+	refusal, ok := errors.AsType[smithy.APIError](err)
+	return ok && refusal.ErrorCode() == "AccessDenied"
 }
 
 // lockOn returns nil for a version that nothing holds. S3 judges that by the wall clock.

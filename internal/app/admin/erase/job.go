@@ -195,7 +195,7 @@ func (j *job) eraseItems(ctx context.Context) error {
 // coversAnswer also takes an answer that cannot be decrypted, since it cannot be replayed either.
 func (j *job) coversAnswer(ctx context.Context, keyID string, encrypted []byte) bool {
 	text, err := idempotency.StoredText(ctx, j.Keyring, keyID, encrypted)
-	aboutSomeSigner := strings.Contains(text, `"email"`) && !strings.Contains(text, `"document_id"`)
+	aboutSomeSigner := strings.Contains(text, `"email"`) && !strings.Contains(text, `"document_id"`) && !strings.Contains(text, `"filename"`)
 	return err != nil || j.ids.AnyIn(text) || j.keysOfDeleted[keyID] && aboutSomeSigner
 }
 
