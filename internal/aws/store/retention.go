@@ -88,12 +88,17 @@ func (r Retention) SaveReview(ctx context.Context, review Review, next time.Time
 	return r.apply(ctx, r.store.overwrite(newItem(reviewKey(r.Account.ID), 1, review).dueAt(next)))
 }
 
+// consideration is the value of a document's retention item.
+type consideration struct {
+	At time.Time `json:"at"`
+}
+
 // Consider sets when a document is next considered for deletion. The zero time means never.
 func (r Retention) Consider(ctx context.Context, documentID string, at time.Time) error {
 	if at.IsZero() {
 		return r.apply(ctx, r.store.remove(retentionKey(documentID)))
 	}
-	return r.apply(ctx, r.store.overwrite(newItem(retentionKey(documentID), 1, struct{}{}).dueAt(at)))
+	return r.apply(ctx, r.store.overwrite(newItem(retentionKey(documentID), 1, consideration{at}).dueAt(at)))
 }
 
 // End deletes a document if it has outlived the account's retention, and returns it as it is then.

@@ -36,7 +36,7 @@ func TestStoredShapesMatchTheirFormats(t *testing.T) {
 	formattest.Pin[Mail](t, format.Mail)
 	formattest.Pin[Pass](t, format.Pass)
 	formattest.Pin[Review](t, format.Review)
-	formattest.Pin[struct{}](t, format.Retention)
+	formattest.Pin[consideration](t, format.Retention)
 	formattest.Pin[receipt](t, format.Receipt)
 	formattest.Pin[[]time.Time](t, format.Window)
 }
