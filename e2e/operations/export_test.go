@@ -139,9 +139,12 @@ func TestExportCarriesOnAfterBeingKilled(t *testing.T) {
 	o.announceLocal()
 	owner := o.NewAccount()
 	const drafts = 110 // more than a page
-	for range drafts / 2 {
-		owner.Live.Draft("live.pdf")
-		owner.Test.Draft("test.pdf")
+	for i := range drafts {
+		caller := owner.Live
+		if i%5 == 0 {
+			caller = owner.Test
+		}
+		caller.Draft("draft.pdf")
 	}
 	command := o.paraph("admin", "account", "export", "--to", "out", "--email", owner.Email)
 	progress, err := command.StderrPipe()
