@@ -17,6 +17,7 @@ import (
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/aws/files"
+	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/local"
 	"github.com/paraph/paraph/internal/pdf/pdftest"
 	"github.com/paraph/paraph/internal/topology"
@@ -101,10 +102,25 @@ func (r revived) readsAsBefore() {
 
 	wantAtLeast(r.t, "the old seal's hash", files.Hash(r.owner.Document(r.About.Sealed).Sealed()), r.About.SealedSum)
 	rig.Request(r.t, http.MethodPost, r.stack.BaseURL+"/verify", rig.J{"sha256": r.About.SealedSum}).Has("sealed", true, "mode", "live")
+	r.givesAnOldSignerTheCertificate()
 	tester := r.stack.Caller(r.About.TestKey)
 	tester.Document(r.About.TestDraft).Read().Has("status", "draft")
 	// This reads the old counter of test documents, and the old record of the test certificate.
 	tester.CreateAndSend(rig.Envelope(1))
+}
+
+func (r revived) givesAnOldSignerTheCertificate() {
+	d, err := r.stack.Backend().Store.Document(r.t.Context(), store.System, r.About.Sealed)
+	rig.Must(r.t, err)
+	link, err := r.stack.Backend().Links.Signing(r.t.Context(), d, &d.Signers[0])
+	rig.Must(r.t, err)
+	answer := rig.Request(r.t, http.MethodGet, link+"/certificate", nil)
+	if to := answer.Header.Get("Location"); to != "" { // the sweeper has not stored one yet
+		answer = rig.Request(r.t, http.MethodGet, to, nil)
+	}
+	if text := pdftest.ExtractText(r.t, answer.Expect(http.StatusOK).Body); !strings.Contains(text, d.Signers[0].Email) {
+		r.t.Errorf("the old document's certificate reads %q", text)
+	}
 }
 
 func (r revived) worksOffItsQueues() {

@@ -62,11 +62,11 @@ func CertificateHandler(s settings.Settings, service *signing.Service, sealed *d
 		if err != nil {
 			return err
 		}
-		content, err := service.StoredCertificate(r.Context(), v)
+		file, err := sealed.CertificateOf(r.Context(), v.Document)
 		if err != nil {
 			return err
 		}
-		return attachPDF(w, documents.File{Content: content, Disposition: files.CertificateDisposition(v.Document)})
+		return attachPDF(w, file)
 	}))
 	return page.Private(mux), nil
 }
