@@ -8,6 +8,7 @@ import (
 )
 
 // DocumentOut is a document without its signers.
+// A member that is always written can still be optional: an answer that an earlier release stored is replayed without it.
 type DocumentOut struct {
 	ID            string  `json:"id" format:"uuid" example:"0b9c1a52-7c1e-4d0b-9d55-3f1f6f2a8e10"`
 	Status        string  `json:"status" enum:"draft,pending,signed,archived,declined,failed,cancelled" example:"pending"`
@@ -16,7 +17,7 @@ type DocumentOut struct {
 	Mode          string  `json:"mode" enum:"live,test" example:"live"`
 	Filename      string  `json:"filename" example:"contract.pdf"`
 	PageCount     *int    `json:"page_count" doc:"Without the certificate of completion. Null until the file is ready." example:"3"`
-	Certificate   bool    `json:"certificate" doc:"Whether signers get the certificate of completion. On a draft: what sending would choose." example:"true"`
+	Certificate   bool    `json:"certificate" required:"false" doc:"Whether signers get the certificate of completion. On a draft: what sending would choose." example:"true"`
 	FailureCode   *string `json:"failure_code" doc:"Set when the status is failed."`
 	FailureDetail *string `json:"failure_detail" doc:"A sentence that names the cause. Also set on a draft whose file cannot be used."`
 	CreatedAt     string  `json:"created_at" format:"date-time" example:"2026-03-02T09:15:00.000000+00:00"`
@@ -44,7 +45,7 @@ type SignerOut struct {
 	Status        string  `json:"status" enum:"pending,signed,declined,expired" example:"pending"`
 	Delivery      *string `json:"delivery" doc:"email or none. Null until sending is requested, unless it was given." example:"email"`
 	ExpiresAt     *string `json:"expires_at" format:"date-time" doc:"The deadline. Null until the signer is on turn." example:"2026-04-01T09:15:04.000000+00:00"`
-	ViewedAt      *string `json:"viewed_at" format:"date-time" doc:"When the signer first opened the signing page. Null again after a correction."`
+	ViewedAt      *string `json:"viewed_at" required:"false" format:"date-time" doc:"When the signer first opened the signing page. Null again after a correction."`
 	SignedAt      *string `json:"signed_at" format:"date-time"`
 	DeclineReason *string `json:"decline_reason"`
 
