@@ -41,9 +41,12 @@ def signatures(reader: PdfFileReader, foreign: bool) -> list[Any]:
     for name, _, field in enumerate_sig_fields(reader, filled_status=True):
         with contextlib.suppress(ValueError):  # the obsolete format adbe.x509.rsa_sha1
             readable.append(EmbeddedPdfSignature(reader, field, name))
-    # pyHanko looks for document timestamps in this list, and has no public way to leave a signature out.
-    reader._embedded_signatures = sorted(readable, key=lambda signature: signature.signed_revision)
-    return reader.embedded_regular_signatures[-1:]
+    readable.sort(key=lambda signature: signature.signed_revision)
+    seal = [signature for signature in readable if signature.sig_object_type != "/DocTimeStamp"][-1]
+    # pyHanko looks for document timestamps in this list, and has no public way to leave one out.
+    # Given one from before the seal, it reads the validation data as of that one, and so misses the seal's.
+    reader._embedded_signatures = readable[readable.index(seal) :]
+    return [seal]
 
 
 def judge(level: str, reader: PdfFileReader, root: Any, foreign: bool) -> dict[str, Any]:
