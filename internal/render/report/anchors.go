@@ -6,6 +6,7 @@ import (
 
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/sheet"
+	"github.com/paraph/paraph/internal/render/style"
 )
 
 var anchorColumns = []column{
@@ -22,8 +23,8 @@ func (r *report) anchors() {
 		if f.Anchor == nil {
 			continue
 		}
-		cell := func(i int, s string) sheet.Block { return r.Text(s, anchorColumns[i].room(), body) }
-		signer := r.Text(r.signerName(f.SignerID), anchorColumns[3].room(), small)
+		cell := func(i int, s string) sheet.Block { return r.Text(s, anchorColumns[i].room(), style.Body) }
+		signer := r.Text(r.signerName(f.SignerID), anchorColumns[3].room(), style.Small)
 		rows = append(rows, tableRow(anchorColumns,
 			cell(0, strconv.Itoa(f.Anchor.Page)),
 			cell(1, fmt.Sprintf("x %.0f, y %.0f", f.Anchor.X, f.Anchor.Y)),

@@ -8,6 +8,7 @@ import (
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/sheet"
+	"github.com/paraph/paraph/internal/render/style"
 )
 
 // history returns what led up to the decision of the signer at this index.
@@ -21,7 +22,7 @@ func (r *report) history(index int, trail []audit.Entry) []sheet.Block {
 		at := r.recordedTime(e.CreatedAt) + " UTC"
 		switch document.EventType(e.Event) {
 		case document.SignerCorrected:
-			was := strings.TrimPrefix(oneLine(e.Details["previous_name"])+", "+e.Details["previous_email"], ", ")
+			was := strings.TrimPrefix(style.OneLine(e.Details["previous_name"])+", "+e.Details["previous_email"], ", ")
 			corrections = append(corrections, r.say(lang.T("report.previously").With(at, was)))
 		case document.SignerVerified:
 			confirmations = append(confirmations, r.say(lang.T("report.confirmed_for").With(at, e.Details["email"])))
@@ -46,7 +47,7 @@ func (r *report) companions(index int) []string {
 	var names []string
 	for i := first; i == first || r.doc.WithPrevious(i); i++ {
 		if i != index {
-			names = append(names, oneLine(r.doc.Signers[i].DisplayName()))
+			names = append(names, style.OneLine(r.doc.Signers[i].DisplayName()))
 		}
 	}
 	return names

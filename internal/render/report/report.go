@@ -14,6 +14,7 @@ import (
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/sheet"
 	"github.com/paraph/paraph/internal/pdf/text"
+	"github.com/paraph/paraph/internal/render/style"
 )
 
 // Evidence is what a report is made from.
@@ -46,10 +47,10 @@ func Lay(e Evidence, language lang.Language, fonts *text.Fonts) (*sheet.Document
 	trail := audit.UpTo(e.Trail, r.doc.AuditHash)
 	r.masthead(e.At)
 	if e.Disputed {
-		r.Add(r.notice(lang.T("report.disputed"), lang.T("report.disputed_why"), red, paleRed))
+		r.Add(r.notice(lang.T("report.disputed"), lang.T("report.disputed_why"), style.Red, style.PaleRed))
 	}
 	if e.SealMissing {
-		r.Add(r.notice(lang.T("report.seal_missing"), lang.T("report.seal_missing_why"), amber, paleAmber))
+		r.Add(r.notice(lang.T("report.seal_missing"), lang.T("report.seal_missing_why"), style.Amber, style.PaleAmber))
 	}
 	r.summary(e.Owner)
 	r.hashes(trail)
@@ -59,32 +60,20 @@ func Lay(e Evidence, language lang.Language, fonts *text.Fonts) (*sheet.Document
 	r.anchors()
 	r.timeline(trail)
 	r.About = sheet.About{Title: r.say(title) + ": " + r.doc.Filename, Language: string(language), Created: e.At}
-	r.Margins = r.margins
+	r.Margins = style.Margins(r.Document, language, title, r.doc.ID, r.doc.Mode == account.Test)
 	return r.Document, nil
 }
 
 func (r *report) masthead(at time.Time) {
 	made := lang.T("report.as_of").With(r.utc(at))
 	r.Add(sheet.Stack(
-		r.Text(r.say(title), sheet.Width, text.Style{Size: 24, Face: text.Bold, Color: blue}).As(sheet.Title),
-		r.Text(r.doc.Filename, sheet.Width, text.Style{Size: 12, Color: ink}).Padded(4, 4),
-		r.Text(r.say(made), sheet.Width, label),
+		r.Text(r.say(title), sheet.Width, style.Title).As(sheet.Title),
+		r.Text(r.doc.Filename, sheet.Width, text.Style{Size: 12, Color: style.Ink}).Padded(4, 4),
+		r.Text(r.say(made), sheet.Width, style.Label),
 	))
 	if r.doc.Mode == account.Test {
-		r.Add(r.notice(testWarning, lang.T("report.document_was_made_in"), amber, paleAmber))
+		r.Add(r.notice(style.TestWarning, lang.T("report.document_was_made_in"), style.Amber, style.PaleAmber))
 	}
-}
-
-var testWarning = lang.T("report.test_not_legally_binding")
-
-func (r *report) margins(page, pages int) (header, footer sheet.Block) {
-	header = r.Text("Paraph", sheet.Width, tinted(strong, blue))
-	if r.doc.Mode == account.Test {
-		header = sheet.Overlay(header, r.Text(r.say(testWarning), sheet.Width, flushRight(tinted(strong, amber))))
-	}
-	name := r.Text(r.say(lang.T("report.on_document").With(title, r.doc.ID)), sheet.Width, small)
-	number := r.Text(r.say(lang.T("report.page_of").With(page, pages)), sheet.Width, flushRight(small))
-	return header, sheet.Stack(rule(), sheet.Gap(5), sheet.Overlay(name, number))
 }
 
 func (r *report) summary(sender string) {

@@ -13,6 +13,7 @@ import (
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/sheet"
 	"github.com/paraph/paraph/internal/pdf/text"
+	"github.com/paraph/paraph/internal/render/style"
 )
 
 func (r *report) signers(trail []audit.Entry, filled []document.FilledField) error {
@@ -39,24 +40,24 @@ func (r *report) signers(trail []audit.Entry, filled []document.FilledField) err
 
 // banner keeps the name in a paragraph of its own, where its direction of writing affects nothing else.
 func (r *report) banner(number int, s document.Signer, isSimulated bool) sheet.Block {
-	const numberWidth, statusWidth, width = 20, 120, sheet.Width - 2*inset
-	name := text.Style{Size: 10, Face: text.Bold, Color: ink}
-	color := grey
+	const numberWidth, statusWidth, width = 20, 120, sheet.Width - 2*style.Inset
+	name := text.Style{Size: 10, Face: text.Bold, Color: style.Ink}
+	color := style.Grey
 	switch s.Status {
 	case document.HasSigned:
-		color = blue
+		color = style.Blue
 	case document.HasDeclined, document.HasExpired:
-		color = red
+		color = style.Red
 	}
 	status := r.word(signerStatuses, string(s.Status))
 	if isSimulated {
-		status, color = status+r.say(lang.T("report.simulated")), amber
+		status, color = status+r.say(lang.T("report.simulated")), style.Amber
 	}
-	return panel(sheet.Overlay(
-		r.Text(strconv.Itoa(number), numberWidth, tinted(name, color)),
-		r.Text(oneLine(s.DisplayName()), width-numberWidth-statusWidth, name).At(numberWidth, 0),
-		r.Text(status, width, flushRight(tinted(strong, color))).At(0, 1.4),
-	), color, paleBlue)
+	return style.Panel(sheet.Overlay(
+		r.Text(strconv.Itoa(number), numberWidth, style.Tinted(name, color)),
+		r.Text(style.OneLine(s.DisplayName()), width-numberWidth-statusWidth, name).At(numberWidth, 0),
+		r.Text(status, width, style.FlushRight(style.Tinted(style.Strong, color))).At(0, 1.4),
+	), color, style.PaleBlue)
 }
 
 // decision returns the entry of a signer's signing or declining, or an empty one.
@@ -138,18 +139,18 @@ func (r *report) mark(m placedMark, rules document.FieldRules) []sheet.Block {
 			state = lang.T("report.ticked")
 		}
 		how = necessity(m.Field)
-		shown = append(shown, r.Text(r.say(state), valueWidth, body))
+		shown = append(shown, r.Text(r.say(state), valueWidth, style.Body))
 	case m.Field.Optional && m.Mark.Text == "":
 		how = necessity(m.Field)
-		shown = append(shown, r.Text(r.say(lang.T("report.left_empty")), valueWidth, label))
+		shown = append(shown, r.Text(r.say(lang.T("report.left_empty")), valueWidth, style.Label))
 	case len(m.Mark.PNG) > 0:
 		how = lang.T("report.drawn_or_given_as")
 		shown = append(shown, r.Picture(m.Mark.PNG, width, drawnHeight))
 	case rules.Look == document.ScriptLook:
-		shown = append(shown, r.Fit(m.Mark.Text, valueWidth, typedHeight, text.Style{Face: text.Script, Size: 17, Color: blue, Wrap: true}))
+		shown = append(shown, r.Fit(m.Mark.Text, valueWidth, typedHeight, style.Typed))
 	default:
 		for line := range strings.SplitSeq(m.Mark.Text, "\n") {
-			shown = append(shown, r.Text(line, valueWidth, body))
+			shown = append(shown, r.Text(line, valueWidth, style.Body))
 		}
 	}
 	if !rules.FilledBySigner() {
@@ -157,15 +158,15 @@ func (r *report) mark(m placedMark, rules document.FieldRules) []sheet.Block {
 	}
 	caption := r.say(how) + " · " + r.pageList(m.pages)
 	if m.Field.Label != "" {
-		caption += " · " + oneLine(m.Field.Label)
+		caption += " · " + style.OneLine(m.Field.Label)
 	}
 	last := len(shown) - 1
-	shown[last] = sheet.Stack(shown[last], r.Text(caption, valueWidth, small).Padded(1.5, 3.5))
+	shown[last] = sheet.Stack(shown[last], r.Text(caption, valueWidth, style.Small).Padded(1.5, 3.5))
 	rows := []sheet.Block{r.labelled(r.say(rules.LongName), shown[0]).Padded(3.5, 0)}
 	for _, line := range shown[1:] {
 		rows = append(rows, line.At(valueLeft, 0))
 	}
-	rows[last] = sheet.Stack(rows[last], rule())
+	rows[last] = sheet.Stack(rows[last], style.Rule())
 	return rows
 }
 
@@ -195,7 +196,7 @@ func (r *report) pageList(pages []int) string {
 // signerName is a signer's name, or the id of one who is no longer on the document.
 func (r *report) signerName(id string) string {
 	if s, err := r.doc.Signer(id); err == nil {
-		return oneLine(s.DisplayName())
+		return style.OneLine(s.DisplayName())
 	}
 	return r.say(lang.T("report.signer_who_was_later"))
 }

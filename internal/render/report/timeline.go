@@ -12,6 +12,7 @@ import (
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/sheet"
+	"github.com/paraph/paraph/internal/render/style"
 )
 
 // verdict says whether the trail is a whole chain that ends where the document says it does.
@@ -19,12 +20,12 @@ func (r *report) verdict(trail []audit.Entry) sheet.Block {
 	broken := lang.T("report.timelines_hash_chain_broken")
 	if audit.Verify(trail) != nil {
 		first := sort.Search(len(trail), func(i int) bool { return audit.Verify(trail[:i+1]) != nil })
-		return r.notice(broken, lang.T("report.entry_was_changed_or").With(first+1), red, paleRed)
+		return r.notice(broken, lang.T("report.entry_was_changed_or").With(first+1), style.Red, style.PaleRed)
 	}
 	if len(trail) == 0 || trail[len(trail)-1].Hash != r.doc.AuditHash {
-		return r.notice(broken, lang.T("report.timeline_does_not_end"), red, paleRed)
+		return r.notice(broken, lang.T("report.timeline_does_not_end"), style.Red, style.PaleRed)
 	}
-	return r.notice(lang.T("report.timelines_hash_chain_intact"), lang.T("report.each_entry_holds_hash").With(len(trail)), blue, paleBlue)
+	return r.notice(lang.T("report.timelines_hash_chain_intact"), lang.T("report.each_entry_holds_hash").With(len(trail)), style.Blue, style.PaleBlue)
 }
 
 var timelineColumns = []column{
@@ -38,8 +39,8 @@ func (r *report) timeline(trail []audit.Entry) {
 	rows := make([]sheet.Block, len(trail))
 	for i, e := range trail {
 		rows[i] = tableRow(timelineColumns,
-			r.Text(strconv.Itoa(i+1), timelineColumns[0].room(), label),
-			r.Text(r.recordedTime(e.CreatedAt), timelineColumns[1].room(), body),
+			r.Text(strconv.Itoa(i+1), timelineColumns[0].room(), style.Label),
+			r.Text(r.recordedTime(e.CreatedAt), timelineColumns[1].room(), style.Body),
 			r.event(e, timelineColumns[2].room()),
 			r.actor(e, timelineColumns[3].room()),
 		)
@@ -71,12 +72,12 @@ func (r *report) eventName(e audit.Entry) string {
 }
 
 func (r *report) event(e audit.Entry, width float64) sheet.Block {
-	lines := []sheet.Block{r.Text(r.eventName(e), width, body)}
+	lines := []sheet.Block{r.Text(r.eventName(e), width, style.Body)}
 	if e.SignerID != "" {
-		lines = append(lines, r.Text(r.signerName(e.SignerID), width, tinted(small, blue)))
+		lines = append(lines, r.Text(r.signerName(e.SignerID), width, style.Tinted(style.Small, style.Blue)))
 	}
 	for _, line := range r.details(e) {
-		lines = append(lines, r.Text(line, width, small))
+		lines = append(lines, r.Text(line, width, style.Small))
 	}
 	return sheet.Stack(lines...)
 }
@@ -117,7 +118,7 @@ func excerpt(s string) string {
 func (r *report) detail(name, value string) string {
 	switch name {
 	case "message", "cc", "metadata_keys":
-		return excerpt(oneLine(value))
+		return excerpt(style.OneLine(value))
 	case "expires_at":
 		return r.recordedTime(value) + " UTC"
 	case "signer_ids":
@@ -127,15 +128,15 @@ func (r *report) detail(name, value string) string {
 		}
 		return strings.Join(names, "; ")
 	}
-	return r.word(detailValues[name], oneLine(value))
+	return r.word(detailValues[name], style.OneLine(value))
 }
 
 func (r *report) actor(e audit.Entry, width float64) sheet.Block {
 	kind, keyPrefix, _ := strings.Cut(e.Actor, ":")
-	lines := []sheet.Block{r.Text(r.word(actors, kind), width, body)}
+	lines := []sheet.Block{r.Text(r.word(actors, kind), width, style.Body)}
 	for _, line := range []string{keyPrefix, e.Details["ip_address"]} {
 		if line != "" {
-			lines = append(lines, r.Text(line, width, small))
+			lines = append(lines, r.Text(line, width, style.Small))
 		}
 	}
 	return sheet.Stack(lines...)
