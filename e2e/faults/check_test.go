@@ -167,7 +167,7 @@ func (s *story) checkEvents(arrived map[string][]string) {
 }
 
 func (s *story) checkSeal() {
-	bucket, prefix, ca := s.stack.Settings.ArchiveBucket, topology.SealedPrefix+s.id, s.stack.CA
+	bucket, prefix, ca := s.stack.Settings.ArchiveBucket, topology.SealedPrefix+s.id+".pdf", s.stack.CA
 	if s.fate.inTestMode() {
 		bucket, prefix, ca = s.stack.Settings.FilesBucket, topology.DocumentPrefix+s.id+"/sealed", s.stack.TestCA
 	}
@@ -186,7 +186,7 @@ func (s *story) checkSeal() {
 		return
 	}
 	s.counts.add("seals verified")
-	text := pdftest.ExtractText(s.t, download.Body)
+	text := rig.TextBeforeCertificate(s.t, download.Body)
 	for i, who := range s.signers {
 		if strings.Count(text, who.mark) != 1 {
 			s.find(signatureKept, "%s: the sealed file does not show the mark of signer %d once: %q", s.name, i, text)

@@ -60,7 +60,7 @@ func (o *operator) backUp(name string) string {
 // archived returns the versions of a document's sealed file, newest first.
 func (o *operator) archived(doc *rig.Document) []s3types.ObjectVersion {
 	o.t.Helper()
-	out, err := o.S3().ListObjectVersions(o.t.Context(), &s3.ListObjectVersionsInput{Bucket: &o.Settings.ArchiveBucket, Prefix: new(topology.SealedPrefix + doc.ID)})
+	out, err := o.S3().ListObjectVersions(o.t.Context(), &s3.ListObjectVersionsInput{Bucket: &o.Settings.ArchiveBucket, Prefix: new(topology.SealedPrefix + doc.ID + ".pdf")})
 	rig.Must(o.t, err)
 	return out.Versions
 }

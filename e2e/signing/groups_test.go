@@ -76,7 +76,7 @@ func TestSignersWhoSignAtTheSameInstantShareOneSeal(t *testing.T) {
 			answer.Expect(http.StatusOK)
 		}
 		sealed := doc.Sealed()
-		text := pdftest.ExtractText(t, sealed)
+		text := rig.TextBeforeCertificate(t, sealed)
 		for i := range size {
 			if mark := fmt.Sprint("Party", i); strings.Count(text, mark) != 1 {
 				t.Errorf("the seal does not have the mark %s once: %q", mark, text)

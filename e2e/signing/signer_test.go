@@ -209,12 +209,12 @@ func TestTwentyConcurrentSigningCallsMakeOneSignatureAndOneSeal(t *testing.T) {
 		t.Fatalf("the answers are %v, want one 200 and otherwise 409", statuses)
 	}
 	winner := fmt.Sprintf("Caller%02d", slices.Index(statuses, http.StatusOK))
-	if text := pdftest.ExtractText(t, doc.Sealed()); strings.Count(text, "Caller") != 1 || !strings.Contains(text, winner) {
+	if text := rig.TextBeforeCertificate(t, doc.Sealed()); strings.Count(text, "Caller") != 1 || !strings.Contains(text, winner) {
 		t.Errorf("want only %s in the sealed file, got %q", winner, text)
 	}
 	rig.WantEventCount(t, doc, "signer.signed", 1)
 	rig.WantEventCount(t, doc, "document.completed", 1)
-	if seals := stack.Objects(stack.Settings.ArchiveBucket, doc.ID); len(seals) != 1 {
+	if seals := stack.Objects(stack.Settings.ArchiveBucket, doc.ID+".pdf"); len(seals) != 1 {
 		t.Errorf("the archive holds %v, want one seal", seals)
 	}
 }
