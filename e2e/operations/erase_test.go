@@ -157,7 +157,7 @@ func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 	if slices.ContainsFunc(found, func(f erase.Found) bool { return f.DocumentID == neighbour.ID }) || len(o.find(owner.Email)) > 0 {
 		t.Error("a longer address, or the sender's, was found")
 	}
-	o.Pass(time.Minute) // the sweeper takes the deleted draft's trail, and with it the id of its signer
+	rig.Must(t, o.Sweep(t.Context())) // it takes the deleted draft's trail, and with it the id of its signer
 
 	o.admin("document erase 0b9c1a52-7c1e-4d0b-9d55-3f1f6f2a8e10", 1, "holds nothing of a document")
 	o.admin("document erase upload", 1, "is not a document's id")
@@ -188,6 +188,7 @@ func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 
 	draft.Put(pdftest.Simple(1)).Expect(http.StatusOK) // its upload URL still works
 	o.Pass(27 * time.Hour)
+	rig.Must(t, o.Sweep(t.Context()))
 	o.wantOnlyObjectsOf(neighbour.ID)
 	if left := o.CountItems("DOC#" + draft.ID); left > 0 {
 		t.Errorf("%d items outlive the tombstone", left)
