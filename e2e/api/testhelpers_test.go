@@ -66,7 +66,7 @@ func TestHelperSignsWithGivenValuesAndFillsTheRest(t *testing.T) {
 	for range 2 {
 		owner.Do(http.MethodPost, sign, body, "Idempotency-Key", "once").Expect(http.StatusOK).Has("status", "signed")
 	}
-	text, _, _ := strings.Cut(pdftest.ExtractText(t, doc.Sealed()), "Certificate of completion") // which repeats the mark
+	text := rig.TextBeforeCertificate(t, doc.Sealed())
 	for mark, want := range map[string]int{"Chosen": 2, "QZ": 1, "Remark": 1, "Test": 1} {
 		if got := strings.Count(text, mark); got != want {
 			t.Errorf("the seal has %s %d times, want %d: %q", mark, got, want, text)

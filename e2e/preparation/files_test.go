@@ -99,7 +99,7 @@ func TestNamesInManyScriptsAreSignedAndCanBeCopied(t *testing.T) {
 		entered = append(entered, rig.J{"id": field["id"], "text": names[(int(field["y"].(float64))-120)/70]})
 	}
 	link.Submit(rig.J{"consent": true, "time_zone": "Europe/Berlin", "fields": entered}).Expect(http.StatusOK)
-	copied := pdftest.ExtractText(t, doc.Sealed())
+	copied := rig.TextBeforeCertificate(t, doc.Sealed())
 	for _, name := range names {
 		if strings.Count(copied, name) != 2 {
 			t.Errorf("%s is not both signature and free text in %q", name, copied)
