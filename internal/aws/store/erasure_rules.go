@@ -24,7 +24,7 @@ type erasureRule struct {
 var erasureRules = map[string]erasureRule{
 	"DOC":    {covers: neverCovered}, // EraseDocument leaves a tombstone, which the sweeper removes
 	"SEAL":   {covers: neverCovered}, // it names no document, so it goes in the transaction that makes the tombstone
-	"LOGINS": {covers: neverCovered}, // it names no account: see ForgetLoginRequests
+	"LOGINS": {covers: coveredByKey}, // only format 1 has it under the account: see ForgetLoginRequests
 	"WALK":   {covers: neverCovered}, // the sweeper's place in a list, which belongs to no document
 
 	"AUDIT": {coveredByKey, eraseSecond}, "OUTBOX": {covers: coveredByKey}, "ENTRIES": {covers: coveredByKey}, "RUN": {covers: coveredByKey},
