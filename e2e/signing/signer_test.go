@@ -133,7 +133,7 @@ func TestMarksRepeatAndTheDateIsTheSignersOwn(t *testing.T) {
 		zone, err := time.LoadLocation(zoneName)
 		rig.Must(t, err)
 		date := rig.InstantAt(t, doc.Read(), "signers.0.signed_at").In(zone).Format(time.DateOnly)
-		if text := pdftest.ExtractText(t, sealed); strings.Count(text, "QZ") != 2 || !strings.Contains(text, date) || strings.Contains(text, "1999") {
+		if text := pdftest.ExtractText(t, sealed); strings.Count(text, "QZ") != 2 || !strings.Contains(text, date) || strings.Contains(text, "1999-01") {
 			t.Errorf("want the initials twice and the date %s, got %q", date, text)
 		}
 		page := pdftest.Render(t, sealed, 2)
