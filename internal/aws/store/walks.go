@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"time"
 )
 
 // Walk is how far a pass over all stored documents has come.
@@ -11,9 +12,14 @@ type Walk struct {
 	Source int `json:"source"`
 	// After is the id of the last document that was visited in the present listing.
 	After string `json:"after,omitempty"`
+	// Again is when the next pass may begin, if this one has passed over a document.
+	Again time.Time `json:"again,omitzero"`
 
 	version int
 }
+
+// Restart goes back to before the first document.
+func (w *Walk) Restart() { *w = Walk{version: w.version} }
 
 func walkKey(name string) key { return key{"WALK#" + name, "WALK"} }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
@@ -17,6 +18,9 @@ const (
 	visitsPerSweep = 500
 	jobsPerSweep   = 20
 )
+
+// walkAgainAfter is the wait before another pass, for the sake of a document that could not be visited.
+const walkAgainAfter = 24 * time.Hour
 
 // walk gives the documents of earlier releases something that they lack. It passes over all documents once,
 // a part in each sweep, and so reaches those that will never fall due. A document can be visited more than once.
@@ -57,6 +61,9 @@ func (s sweeper) advance(ctx context.Context, w walk) error {
 		return err
 	}
 	cursor := start
+	if cursor.Source == len(s.Files.Listings()) && !cursor.Again.IsZero() && !cursor.Again.After(s.Now()) {
+		cursor.Restart()
+	}
 	err = s.visit(ctx, w, &cursor)
 	if cursor == start {
 		return err
@@ -64,7 +71,8 @@ func (s sweeper) advance(ctx context.Context, w walk) error {
 	return errors.Join(err, s.Store.SaveWalk(ctx, w.name, cursor))
 }
 
-// visit moves the cursor past each document that it is done with.
+// visit moves the cursor past each document that it is done with. A sweep ends at a document that fails, so the next
+// begins with it. If it fails then too, it is left to another pass, and holds up none of those behind it.
 func (s sweeper) visit(ctx context.Context, w walk, cursor *store.Walk) error {
 	visits, jobs := 0, 0
 	for listings := s.Files.Listings(); cursor.Source < len(listings); cursor.Source, cursor.After = cursor.Source+1, "" {
@@ -79,7 +87,11 @@ func (s sweeper) visit(ctx context.Context, w walk, cursor *store.Walk) error {
 				err = w.job(s, ctx, d)
 			}
 			if err != nil && !problem.Is(err, problem.NotFound) {
-				return fmt.Errorf("visiting document %s: %w", id, err)
+				if visits > 0 {
+					return fmt.Errorf("visiting document %s: %w", id, err)
+				}
+				slog.ErrorContext(ctx, "a walk passes over a document, and comes back to it", "walk", w.name, "document_id", id, "error", err)
+				cursor.Again = s.Now().Add(walkAgainAfter)
 			}
 			visits++
 			cursor.After = id
