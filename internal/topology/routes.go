@@ -40,8 +40,8 @@ func APIFunctions() []Function {
 		route("download-document", "GET", document+"/download", readsKnown(DocumentPrefix)),
 		streaming(route("download-sealed", "GET", document+"/download/sealed", reads(DocumentPrefix), readsArchive, listsArchive)),
 		route("get-audit-trail", "GET", document+"/audit", queriesTable),
-		typesetting(streaming(route("get-audit-report", "GET", document+"/audit/report", packsEvidence))),
-		typesetting(streaming(route("get-certificate", "GET", document+"/certificate", packsEvidence))),
+		typesetting(streaming(route("get-audit-report", "GET", document+"/audit/report", sealsReports))),
+		typesetting(streaming(route("get-certificate", "GET", document+"/certificate", sealsReports))),
 		typesetting(streaming(route("get-evidence", "GET", document+"/evidence", packsEvidence))),
 
 		route("list-fields", "GET", document+"/signature-fields"),
@@ -125,7 +125,7 @@ const (
 func sealedDownload(name, path string, grants ...Grant) Function {
 	return typesetting(streaming(Function{
 		Name: name, Program: WebProgram, Routes: []Route{{"GET", path}},
-		Grants: slices.Concat(allow(Table, "dynamodb:GetItem"), packsEvidence, grants),
+		Grants: slices.Concat(allow(Table, "dynamodb:GetItem"), sealsReports, grants),
 	}))
 }
 
@@ -146,7 +146,7 @@ func webFunctions() []Function {
 			),
 		},
 		sealedDownload(DashboardReport, "/app/reports/{document_id}"),
-		sealedDownload(DashboardEvidence, "/app/evidence/{document_id}"),
+		sealedDownload(DashboardEvidence, "/app/evidence/{document_id}", readsKnown(ScanPrefix)...),
 		sealedDownload(DashboardCertificate, "/app/certificates/{document_id}"),
 		sealedDownload(SigningCertificate, "/sign/certificates/{token}", readsSecret...),
 		{
