@@ -85,6 +85,15 @@ func TestATrailThatWasTamperedWithIsCalledBroken(t *testing.T) {
 	expect(t, read(t, emptied), "chain is broken", "does not end with")
 }
 
+func TestOnlyAReportWhoseSealIsMissingCallsItselfUnsealed(t *testing.T) {
+	e := evidence(1)
+	if got := strings.Join(strings.Fields(read(t, e)), " "); strings.Contains(got, "not sealed") {
+		t.Errorf("a report that may yet be sealed says:\n%s", got)
+	}
+	e.SealMissing = true
+	expect(t, read(t, e), "This copy is not sealed")
+}
+
 func TestEntriesNewerThanTheDocumentAreLeftOut(t *testing.T) {
 	e := evidence(5)
 	e.Document.AuditHash = e.Trail[3].Hash
