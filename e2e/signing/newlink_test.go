@@ -112,6 +112,8 @@ func TestAnOutlivedLinkHasANewOneMailedThatWorksForAWeek(t *testing.T) {
 		wantMailSaying(t, stack.AwaitMail(address, n+1), "Your new link: contract.pdf", stack.Now().Add(7*rig.Day).UTC().Format("2 January 2006"))
 		rig.WantEntryDetails(t, doc, "signer.link_requested", "email", address)
 		renewed := mailed(address, n+1)
+		done := rig.Request(t, http.MethodGet, renewed.URL, nil, "Accept", "text/html").Expect(http.StatusOK)
+		rig.WantOnPage(t, done, stack.Now().Add(7*rig.Day).UTC().Format("2 Jan 2006"))
 		old.Open().Expect(http.StatusGone)
 		renewed.Decline("No").Expect(http.StatusConflict)
 		stack.Pass(time.Hour)

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/signing"
@@ -64,6 +65,8 @@ type view struct {
 	Attached        []attachedFile
 	// Certificate is whether the certificate of completion can be downloaded, and CertificateInside whether the sealed file has it too.
 	Certificate, CertificateInside bool
+	// LinkEnds is set once the document is sealed.
+	LinkEnds time.Time
 	// Late is nil unless the signer did something that no longer counted.
 	Late *lang.Text
 }
@@ -139,6 +142,12 @@ func (p signingPages) viewOf(v *signing.Visit, link string) view {
 	shown := view{
 		State: stateOf(v), Link: link, DocumentID: d.ID, Filename: d.Filename, Sender: d.Sending.Sender, Subject: d.Subject, Message: d.Message,
 		Test: d.Mode == account.Test, Embedders: p.embedders, Signer: v.Signer, Signers: len(d.Signers),
+	}
+	switch {
+	case v.Copy != nil:
+		shown.LinkEnds = d.LinkEndsAt(v.Copy.ID)
+	case d.Seal != nil:
+		shown.LinkEnds = d.LinkEndsAt(v.Signer.ID)
 	}
 	if v.CheckCertificate() == nil {
 		shown.Certificate, shown.CertificateInside = true, d.Seal.CertificatePages > 0
