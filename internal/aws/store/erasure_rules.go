@@ -5,11 +5,10 @@ import (
 	"time"
 )
 
-// The turns in which items are deleted.
+// The later turns in which items are deleted. Most go in turn 0.
 const (
-	eraseFirst = iota
 	// eraseSecond is for the trail and the list of keys, by whose ids stored answers are found.
-	eraseSecond
+	eraseSecond = iota + 1
 	// eraseLast is for the address, by which the operator names the account.
 	eraseLast
 )
