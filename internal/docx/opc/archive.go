@@ -181,11 +181,17 @@ func (p *Package) Bytes() ([]byte, error) {
 	if err := p.writeRelationships(); err != nil {
 		return nil, err
 	}
-	imported := p.importedParts()
+	return p.write(p.changed, p.importedParts())
+}
+
+// OriginalWith returns the archive as it was opened, but for some parts. It can link outside itself, so it is for Open alone.
+func (p *Package) OriginalWith(parts map[string][]byte) ([]byte, error) { return p.write(parts, nil) }
+
+func (p *Package) write(changed map[string][]byte, leftOut map[string]bool) ([]byte, error) {
 	var file bytes.Buffer
 	w := zip.NewWriter(&file)
 	for _, name := range slices.Sorted(maps.Keys(p.entries)) {
-		if _, changed := p.changed[name]; changed || imported[name] {
+		if _, replaced := changed[name]; replaced || leftOut[name] {
 			continue
 		}
 		p.entries[name].Extra = nil
@@ -193,12 +199,12 @@ func (p *Package) Bytes() ([]byte, error) {
 			return nil, err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.changed)) {
+	for _, name := range slices.Sorted(maps.Keys(changed)) {
 		entry, err := w.Create(name)
 		if err != nil {
 			return nil, err
 		}
-		if _, err := entry.Write(p.changed[name]); err != nil {
+		if _, err := entry.Write(changed[name]); err != nil {
 			return nil, err
 		}
 	}

@@ -32,6 +32,7 @@ func (f file) find(q Query, part share) (reply, error) {
 	if part == allIfShort && pages >= longFile {
 		return reply{Long: true}, nil
 	}
+	f.skipWidth = q.SkipWidth
 	var matches []Match
 	first, last := part.of(pages)
 	for number := first; number <= last && len(matches) < q.MaxMatches; number++ {
@@ -80,6 +81,9 @@ func (f file) findAsDisplayed(number int, pattern *regexp.Regexp, limit int) ([]
 
 func (p *textPage) find(pattern *regexp.Regexp, limit int) ([]Match, error) {
 	found, err := p.search(pattern)
+	if err == nil && p.skipWidth != 0 {
+		found, err = p.withoutSkipped(found)
+	}
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
@@ -104,6 +108,28 @@ func (p *textPage) find(pattern *regexp.Regexp, limit int) ([]Match, error) {
 		}
 	}
 	return matches, nil
+}
+
+func (p *textPage) withoutSkipped(found []reading) (kept []reading, err error) {
+	// Writers round a font's width to their own units.
+	const tolerance = 0.015
+	for _, letters := range found {
+		skipped := false
+		for _, l := range letters[:min(2, len(letters))] {
+			got, err := p.engine.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: p.handle, Index: l.index})
+			if err != nil {
+				return nil, err
+			}
+			// This is the width over the height, however the letter is turned or slanted.
+			m := got.Matrix
+			width := float64(m.A*m.A+m.B*m.B) / math.Abs(float64(m.A*m.D-m.B*m.C))
+			skipped = skipped || math.Abs(width-p.skipWidth) < tolerance
+		}
+		if !skipped {
+			kept = append(kept, letters)
+		}
+	}
+	return kept, nil
 }
 
 // letters returns one letter for each character index.

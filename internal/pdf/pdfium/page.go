@@ -22,6 +22,8 @@ type file struct {
 	document references.FPDF_DOCUMENT
 	// labelled means that labelLayers found something hidden.
 	labelled bool
+	// skipWidth is that of the Query being answered.
+	skipWidth float64
 }
 
 // page names a page. The engine keeps only the last one that it was asked about in memory.

@@ -36,6 +36,8 @@ type Query struct {
 	MaxPages int
 	// MaxMatches ends the search once this many are found.
 	MaxMatches int
+	// SkipWidth, unless zero, leaves out a match whose first or second letter is set at this share of its usual width.
+	SkipWidth float64
 }
 
 // Box is an area of a displayed page. Pages count from 1, and X and Y from the top left corner.
