@@ -135,7 +135,8 @@ func (h Hit) name() lang.Text {
 }
 
 func (d *Document) anchorField(hit Hit, layout *Layout) (Field, error) {
-	fieldType, signer, ok := hit.read()
+	asked, ok := hit.read()
+	fieldType, signer := asked.fieldType, asked.signer
 	rules, err := fieldType.Rules()
 	switch {
 	case hit.Page > len(layout.Pages):
@@ -144,7 +145,7 @@ func (d *Document) anchorField(hit Hit, layout *Layout) (Field, error) {
 		return Field{}, errMiswritten.With(hit.name(), layout.Anchors.Prefix)
 	case err != nil:
 		return Field{}, errUnknownType.With(hit.name())
-	case hit.optional() && !rules.CanBeOptional:
+	case asked.optional && !rules.CanBeOptional:
 		return Field{}, errOptionalAnchor.With(hit.name(), textOnlyOptional)
 	case signer < 1 || signer > len(d.Signers):
 		return Field{}, errNobodysAnchor.With(hit.name(), signer, len(d.Signers))
@@ -156,7 +157,7 @@ func (d *Document) anchorField(hit Hit, layout *Layout) (Field, error) {
 	page := layout.Pages[hit.Page-1]
 	covered := hit.coveredOn(page)
 	return Field{
-		ID: uuid.NewString(), SignerID: d.Signers[signer-1].ID, Type: fieldType, Optional: hit.optional(),
+		ID: uuid.NewString(), SignerID: d.Signers[signer-1].ID, Type: fieldType, Optional: asked.optional,
 		Box:    covered.grown(d.Sending.Anchors.size(rules)).rounded().inside(page),
 		Anchor: &Placeholder{hit.oneLine(), covered},
 	}, nil

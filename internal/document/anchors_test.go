@@ -56,7 +56,7 @@ func TestFieldGrowsFromItsPlaceholderAndStaysOnThePage(t *testing.T) {
 		"larger than page": {hitOf("{{svc:date:1}}"), map[FieldType]Size{Date: {1000, 1000}}, Box{1, 0, 0, 595, 842}},
 	} {
 		d := inspectingDraft(t)
-		if _, err := d.RequestSend(Sending{Anchors: &Anchors{c.sizes}}, layoutWith(c.hit), epoch); err != nil {
+		if _, err := d.RequestSend(Sending{Anchors: &Anchors{Sizes: c.sizes}}, layoutWith(c.hit), epoch); err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
 		if got := d.FieldsOf(d.Signers[0].ID); len(d.Fields) != 2 || got[0].Box != c.want || *got[0].Anchor != c.hit.Placeholder {
@@ -72,22 +72,41 @@ func TestPlaceholderIsReadAsPeopleTypeIt(t *testing.T) {
 		"{ {svc:initials:1} }", "{{svc:ini\r\ntials:1}}", "{{s\r\nvc:ini\u00adtials\u200b:1}}", "{{svc:iniƟals:1}}", "｛｛svc：initials：１｝｝",
 	} {
 		found := pattern.FindString("before " + typed + " after {x}")
-		if fieldType, signer, ok := (Placeholder{Text: found}).read(); found != typed || fieldType != Initials || signer != 1 || !ok {
-			t.Errorf("%q is found as %q and read as %q of %d", typed, found, fieldType, signer)
+		if asked, ok := (Placeholder{Text: found}).read(); found != typed || asked != (request{fieldType: Initials, signer: 1}) || !ok {
+			t.Errorf("%q is found as %q and read as %+v", typed, found, asked)
 		}
 	}
 	for _, typed := range []string{
 		"{svc:date:1}", "{{svc:date:1}", "{{svc:date:1", "{{svc:date}}", "{{svc;date;1}}", "{{svc:date:one}}", "{svc:date:1}}", "{svc:date:1",
 		"{ SVC: Date: 1 }", "{svc:sign:1}", "{svc:signature}", "{{svc:sign:1}", "{{svc:1}}", "{{svc:1:date}}", "{{svc:date,1}}",
 		"{svc:checkbox:1:optional}", "{svc:signature1}", "{svc:sig\r\nnature:1}", "{{svc:}}",
+		"{{svc:date:1:iban}}", "{{svc:date:1:nmae=a}}", "{{svc:date:1:name=}}", "{{svc:date:1:name=a:name=b}}", "{{svc:date:1:}}",
+		"{{svc:date:name=a:1}}", "{svc:date:1:name=a}", "{{svc:date:1:name=a", "{{svc:checkbox:1:optional=false}}",
 	} {
 		found := pattern.FindString(typed + " and more")
-		if _, _, ok := (Placeholder{Text: found}).read(); found != typed || ok {
+		if _, ok := (Placeholder{Text: found}).read(); found != typed || ok {
 			t.Errorf("the near miss %q is found as %q, and read: %v", typed, found, ok)
 		}
 	}
 	if found := pattern.FindString("{{name}} {{svc_name}} {{other:date:1}} svc:date:1"); found != "" {
 		t.Errorf("%q is taken for a placeholder", found)
+	}
+}
+
+func TestPlaceholderEndingsKeepTheirCapitalsInAnyOrder(t *testing.T) {
+	pattern := regexp.MustCompile(PlaceholderPattern("svc"))
+	long := strings.Repeat("N", 64)
+	for typed, want := range map[string]request{
+		"{{svc:custom_text:1:name=IBAN:optional}}":               {fieldType: CustomText, signer: 1, name: "IBAN", optional: true},
+		"{{ svc:custom_text:1 : Optional : Name = IB\r\nAN }}":   {fieldType: CustomText, signer: 1, name: "IBAN", optional: true},
+		"{{svc:custom_text:2:optional:name=" + long + "}}":       {fieldType: CustomText, signer: 2, name: long, optional: true},
+		"{{svc:date_input:1:name=ﬁrst_Tag_ü}}":                   {fieldType: "date_input", signer: 1, name: "first_Tag_ü"},
+		"{{svc:radio:1:opƟon= Full \r\nti\r\nme ½ :name=Hours}}": {fieldType: "radio", signer: 1, name: "Hours", option: "Full time ½"},
+	} {
+		found := pattern.FindString("before " + typed + " after {x}")
+		if asked, ok := (Placeholder{Text: found}).read(); found != typed || asked != want || !ok {
+			t.Errorf("%q is found as %q and read as %+v", typed, found, asked)
+		}
 	}
 }
 

@@ -23,8 +23,8 @@ type Surroundings struct {
 // WordsAmong returns the words that say what the placeholder's field is for, or "".
 // A signature, initials or a date need none: their type says it.
 func (p Placeholder) WordsAmong(s Surroundings) string {
-	fieldType, _, _ := p.read()
-	rules, err := fieldType.Rules()
+	asked, _ := p.read()
+	rules, err := asked.fieldType.Rules()
 	if err != nil {
 		return ""
 	}

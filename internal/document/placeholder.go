@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -42,8 +43,10 @@ func PlaceholderPattern(prefix string) string {
 		opening, closing, colon = `[{｛]` + gap, `[}｝]`, `[:;：]`
 		end                     = closing + `(?:` + gap + closing + `)?`
 		word                    = `[\pL_]{1,24}`
+		inner                   = `[^{}｛｝]`
 		// rest takes what is left up to the closing braces, or to the end of the word if there are none.
-		rest = `(?:[^{}｛｝]{0,48}` + end + `|[\w:]{0,24})`
+		// After an equals sign it has room for the longest name and option, so that one which is too long is refused and not missed.
+		rest = `(?:` + inner + `{0,48}(?:[=＝]` + inner + `{0,400})?` + end + `|[\w:=]{0,96})`
 	)
 	var types []string
 	for _, rules := range fieldTypes {
@@ -57,7 +60,7 @@ func PlaceholderPattern(prefix string) string {
 	)
 	afterOneBrace := anyOf(
 		gap+fieldType+gap+`[:;：,._-]?`+gap+`\d\d?\b`+rest, // { svc: date: 1 }
-		word+colon+`\d(?::\w+)?`+end,                      // {svc:sign:1}
+		word+colon+`\d(?::[\w=]+)*`+end,                   // {svc:sign:1}
 		fieldType+end,                                     // {svc:date}
 	)
 	return opening + anyOf(opening+start+afterTwoBraces, start+afterOneBrace)
@@ -82,30 +85,77 @@ func (s *AnchorSearch) attempts() []Hit {
 
 var (
 	fillers     = regexp.MustCompile(filler + `+`)
-	wellWritten = regexp.MustCompile(`^\{\{[^:;]+:([^:]*):([0-9]+)(:optional)?\}\}$`)
+	colons      = regexp.MustCompile(`[:：]`)
+	wellWritten = regexp.MustCompile(`^\{\{[^:;]+:([^:]*):([0-9]+)(:.*)?\}\}$`)
 )
 
-// parts returns wellWritten's submatches, or nil.
-func (p Placeholder) parts() []string {
-	// Word exports Calibri's "ti" ligature as this letter.
-	plain := strings.ReplaceAll(norm.NFKC.String(p.Text), "Ɵ", "ti")
-	return wellWritten.FindStringSubmatch(strings.ToLower(fillers.ReplaceAllString(plain, "")))
-}
-
-// optional reports whether the placeholder asks for a field that may stay empty.
-func (p Placeholder) optional() bool {
-	parts := p.parts()
-	return parts != nil && parts[3] != ""
+// request is what a placeholder asks for.
+type request struct {
+	fieldType    FieldType
+	signer       int
+	optional     bool
+	name, option string
 }
 
 // read returns what the placeholder asks for, or false if it does not have a placeholder's form.
-func (p Placeholder) read() (fieldType FieldType, signer int, ok bool) {
-	parts := p.parts()
+func (p Placeholder) read() (asked request, ok bool) {
+	// Word exports Calibri's "ti" ligature as this letter.
+	text := strings.ReplaceAll(p.Text, "Ɵ", "ti")
+	parts := wellWritten.FindStringSubmatch(keyword(text))
 	if parts == nil {
-		return "", 0, false
+		return request{}, false
 	}
 	signer, err := strconv.Atoi(parts[2])
-	return FieldType(parts[1]), signer, err == nil
+	if err != nil {
+		return request{}, false
+	}
+	asked = request{fieldType: FieldType(parts[1]), signer: signer}
+	if parts[3] == "" {
+		return asked, true
+	}
+	// The endings are read from the text as it was written, since a name and an option keep their capitals.
+	inside := text[:max(0, strings.IndexAny(text, "}｝"))]
+	written := colons.Split(inside, -1)
+	if len(written) < 4 {
+		return request{}, false
+	}
+	for _, ending := range written[3:] {
+		if !asked.take(ending) {
+			return request{}, false
+		}
+	}
+	return asked, true
+}
+
+// take reads one ending, such as name=iban. It refuses one that is unknown, empty or repeated.
+func (r *request) take(ending string) bool {
+	key, value, hasValue := strings.Cut(strings.Replace(ending, "＝", "=", 1), "=")
+	value = norm.NFC.String(presentationForms.ReplaceAllStringFunc(value, norm.NFKC.String))
+	switch key = keyword(key); {
+	case key == "optional" && !hasValue && !r.optional:
+		r.optional = true
+		return true
+	case key == "name" && r.name == "":
+		r.name = unspaced(value)
+		return r.name != ""
+	case key == "option" && r.option == "":
+		r.option = strings.TrimSpace(fillers.ReplaceAllStringFunc(value, spaceIfAny))
+		return r.option != ""
+	}
+	return false
+}
+
+// keyword is text without what makes no difference to the fixed words of a placeholder.
+func keyword(text string) string { return strings.ToLower(unspaced(norm.NFKC.String(text))) }
+
+func unspaced(text string) string { return fillers.ReplaceAllString(text, "") }
+
+// spaceIfAny keeps the space between two words, and drops a line's end inside of one.
+func spaceIfAny(filling string) string {
+	if strings.ContainsFunc(filling, func(r rune) bool { return unicode.Is(unicode.Zs, r) }) {
+		return " "
+	}
+	return ""
 }
 
 // oneLine is the text as it is quoted to people.

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// readASCII is the placeholder's grammar without regular expressions.
+// readASCII is the grammar of a placeholder with no endings, without regular expressions.
 func readASCII(text string) (FieldType, int, bool) {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r <= ' ' })
 	inner, opens := strings.CutPrefix(strings.Join(words, ""), "{{")
@@ -31,15 +31,16 @@ func FuzzPlaceholder(f *testing.F) {
 	search := regexp.MustCompile(PlaceholderPattern("svc"))
 	f.Fuzz(func(t *testing.T, text string) {
 		written := Placeholder{Text: text}
-		kind, signer, ok := written.read()
+		asked, ok := written.read()
+		kind, signer := asked.fieldType, asked.signer
 		agree := func(who string, otherKind FieldType, otherSigner int, otherOK bool) {
 			if ok != otherOK || ok && (kind != otherKind || signer != otherSigner) {
 				t.Errorf("%q reads as %q, %d, %t, and %s as %q, %d, %t", text, kind, signer, ok, who, otherKind, otherSigner, otherOK)
 			}
 		}
-		quotedKind, quotedSigner, quotedOK := Placeholder{Text: written.oneLine()}.read()
-		agree("its quotation", quotedKind, quotedSigner, quotedOK)
-		if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		quoted, quotedOK := Placeholder{Text: written.oneLine()}.read()
+		agree("its quotation", quoted.fieldType, quoted.signer, quotedOK)
+		if asked == (request{fieldType: kind, signer: signer}) && !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 			plainKind, plainSigner, plainOK := readASCII(text)
 			agree("by the grammar", plainKind, plainSigner, plainOK)
 		}

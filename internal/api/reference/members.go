@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -54,6 +55,12 @@ func typeName(api *huma.OpenAPI, schema *huma.Schema) string {
 	schema = resolve(api, schema)
 	name := cmp.Or(schema.Type, "value")
 	switch {
+	case len(schema.OneOf) > 0:
+		var choices []string
+		for _, choice := range schema.OneOf {
+			choices = append(choices, choice.Type)
+		}
+		name = strings.Join(choices, " or ")
 	case schema.Items != nil:
 		name = "array of " + typeName(api, schema.Items) + "s"
 	case schema.Type == "string" && schema.Format != "":

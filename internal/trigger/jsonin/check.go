@@ -1,6 +1,7 @@
 package jsonin
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -18,6 +19,10 @@ import (
 func (f *faults) check(registry huma.Registry, schema *huma.Schema, value any, at place) {
 	schema = resolve(registry, schema)
 	if len(*f) >= maxFaults || value == nil && schema.Nullable {
+		return
+	}
+	if len(schema.OneOf) > 0 {
+		f.checkOneOf(schema.OneOf, value, at)
 		return
 	}
 	if !hasType(value, schema.Type) {
@@ -39,6 +44,18 @@ func (f *faults) check(registry huma.Registry, schema *huma.Schema, value any, a
 	}
 }
 
+// checkOneOf is for a member that takes several scalar types.
+func (f *faults) checkOneOf(choices []*huma.Schema, value any, at place) {
+	var types []string
+	for _, choice := range choices {
+		if hasType(value, choice.Type) {
+			return
+		}
+		types = append(types, choice.Type)
+	}
+	f.add(at, "type_error", lang.T("input.expected").With(strings.Join(types, ", ")))
+}
+
 func hasType(value any, wanted string) bool {
 	switch value := value.(type) {
 	case map[string]any:
@@ -49,6 +66,8 @@ func hasType(value any, wanted string) bool {
 		return wanted == huma.TypeString
 	case bool:
 		return wanted == huma.TypeBoolean
+	case json.Number:
+		return wanted == huma.TypeNumber
 	case float64:
 		return wanted == huma.TypeNumber || wanted == huma.TypeInteger && value == math.Trunc(value)
 	}

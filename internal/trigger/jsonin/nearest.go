@@ -1,23 +1,32 @@
 package jsonin
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
 
 const maxEdits = 2
 
+// ownWords are close to a short member, such as file, max or option, and mean something else.
+var ownWords = []string{"caption", "optional", "valid", "fill", "tax", "fax", "map", "pin", "main", "from"}
+
 // nearest returns the known name that was probably meant, or "". Case and separators do not count.
-// Fewer than half of the letters may differ, or "id" would be a slip for "x", and "note" for "name".
+// Fewer than half of the letters may differ, or "id" would be a slip for "x", "note" for "name", and "title" for "file".
 func nearest(name string, known []string) (meant string) {
 	given, fewest := []rune(fold(shorten(name))), maxEdits+1
+	allowed := maxEdits
+	if slices.Contains(ownWords, string(given)) {
+		allowed = 0
+	}
 	for _, candidate := range known {
 		wanted := []rune(fold(candidate))
 		if max(len(given)-len(wanted), len(wanted)-len(given)) > maxEdits {
 			continue
 		}
 		count := edits(given, wanted)
-		if count <= maxEdits && 2*count < max(len(given), len(wanted)) && (count < fewest || count == fewest && candidate < meant) {
+		few := 2*count < max(len(given), len(wanted)) && (count <= 1 || 2*count < len(wanted))
+		if count <= allowed && few && (count < fewest || count == fewest && candidate < meant) {
 			meant, fewest = candidate, count
 		}
 	}

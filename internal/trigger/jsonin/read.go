@@ -90,7 +90,8 @@ func (r *reader) value(schema *huma.Schema, at place) (any, error) {
 	}
 	token, err := r.tokens.Token()
 	written, isNumber := token.(json.Number)
-	if !isNumber {
+	// Where a string would do as well, a number keeps the digits that were written.
+	if !isNumber || len(schema.OneOf) > 0 {
 		return token, err
 	}
 	number, err := written.Float64()

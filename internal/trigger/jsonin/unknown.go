@@ -63,7 +63,10 @@ func (r *reader) homeOf(name string) (lang.Text, bool) {
 			r.homes[fold(member)] = textOtherPart.With(path)
 		}
 		// A caller who sends back an object that they have read sends its id too, and expects nothing of it.
-		delete(r.homes, "id")
+		// Outside a field, "file" and "options" are everyday words, and no attempt at a field's members.
+		for _, member := range []string{"id", "file", "options"} {
+			delete(r.homes, member)
+		}
 	}
 	home, found := r.homes[fold(shorten(name))]
 	return home, found

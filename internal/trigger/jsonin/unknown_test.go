@@ -54,11 +54,12 @@ func TestASlipIsRefusedWithWhatWasMeant(t *testing.T) {
 }
 
 func TestShortNamesAreNotSlipsForEachOther(t *testing.T) {
-	known := []string{"x", "y", "cc", "name", "page", "email", "expiry_days", "verification", "page_width", "width"}
+	known := []string{"x", "y", "cc", "name", "page", "email", "expiry_days", "verification", "page_width", "width", "file", "max", "option", "value"}
 	for name, want := range map[string]string{
 		"X": "x", "bcc": "cc", "nmae": "name", "pages": "page", "e-mail": "email", "mail": "email", "expiryDays": "expiry_days",
 		"EXPIRY-DAYS": "expiry_days", "expire_day": "expiry_days", "verfication": "verification", "pagewidht": "page_width",
 		"id": "", "z": "", "ip": "", "note": "", "date": "", "type": "", "phone": "", "": "", "_": "", "expires_at": "",
+		"flie": "file", "mxa": "max", "opton": "option", "vlaue": "value", "title": "", "filter": "", "tax": "", "caption": "", "valid": "",
 	} {
 		if got := nearest(name, known); got != want {
 			t.Errorf("%q is taken for %q, want %q", name, got, want)
