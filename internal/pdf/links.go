@@ -121,12 +121,18 @@ func (r *extrasReader) destination(destination object.Object) int {
 }
 
 func (r *extrasReader) namedDestinations() map[string]object.Object {
-	if f := r.file; r.named == nil {
-		r.named = map[string]object.Object{}
-		for name, destination := range f.Dict(f.Catalog()["Dests"]) {
-			r.named[name] = destination
-		}
-		eachNamed(f, "Dests", func(name, destination object.Object) { r.named[string(f.Bytes(name))] = destination })
+	if r.named == nil {
+		r.named = readDestinations(r.file)
 	}
 	return r.named
+}
+
+// readDestinations returns a file's named destinations, from both places that can hold them.
+func readDestinations(f *object.File) map[string]object.Object {
+	named := map[string]object.Object{}
+	for name, destination := range f.Dict(f.Catalog()["Dests"]) {
+		named[name] = destination
+	}
+	eachNamed(f, "Dests", func(name, destination object.Object) { named[string(f.Bytes(name))] = destination })
+	return named
 }

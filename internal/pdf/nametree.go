@@ -1,6 +1,13 @@
 package pdf
 
-import "github.com/paraph/paraph/internal/pdf/object"
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/paraph/paraph/internal/pdf/object"
+)
 
 // maxNameTreeDepth is far more than any balanced tree needs.
 const maxNameTreeDepth = 64
@@ -29,4 +36,37 @@ func eachInTree(f *object.File, root object.Object, list string, visit func(key,
 		}
 	}
 	walk(root, 0)
+}
+
+// nameTree holds the entries of a name tree that is to be written, by the bytes of their names.
+type nameTree map[string]object.Object
+
+// add puts a number behind a name that is taken.
+func (t nameTree) add(name string, value object.Object) {
+	free := name
+	for number := len(t); t[free] != nil; number++ {
+		free = name
+		for _, c := range "-" + strconv.Itoa(number) {
+			if strings.HasPrefix(name, "\xFE\xFF") { // UTF-16
+				free += "\x00"
+			}
+			free += string(c)
+		}
+	}
+	t[free] = value
+}
+
+func (t nameTree) write(f *object.File) object.Ref {
+	var kids object.Array
+	for names := range slices.Chunk(slices.Sorted(maps.Keys(t)), maxLeaf) {
+		var pairs object.Array
+		for _, name := range names {
+			pairs = append(pairs, object.Bytes([]byte(name)), t[name])
+		}
+		if len(names) == len(t) {
+			return f.Add(object.Dict{"Names": pairs})
+		}
+		kids = append(kids, f.Add(object.Dict{"Limits": object.Array{pairs[0], pairs[len(pairs)-2]}, "Names": pairs}))
+	}
+	return f.Add(object.Dict{"Kids": kids})
 }

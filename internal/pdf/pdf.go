@@ -47,6 +47,8 @@ const (
 	BrokenSignature Cause = "broken_signature"
 	// Portfolio means that the pages are only a cover for the files that are packed into the PDF.
 	Portfolio Cause = "portfolio"
+	// SignedPart means that the file has a signature, which joining it to others would break.
+	SignedPart Cause = "signed_part"
 )
 
 // UnusableError reports a fault of the file: trying again will not help.

@@ -49,7 +49,8 @@ type File struct {
 	crypt      *crypt // nil unless the file is encrypted
 	repairing  bool   // see Repair
 	repaired   bool
-	scanned    *File // where the objects really are, once repairing has needed to know
+	scanned    *File     // where the objects really are, once repairing has needed to know
+	imported   outerForm // of a file that New made
 	spent      int
 	nesting    int // how many objects are being read
 	err        error

@@ -11,16 +11,34 @@ const packSize = 200
 
 var headerPattern = regexp.MustCompile(`^%PDF-(1\.[0-7]|2\.0)`)
 
+// outerForm is what a rewritten file takes over from the files that it is made of.
+type outerForm struct {
+	header  string
+	packing bool // it has object streams
+	size    int
+}
+
+func (f *File) outerForm() outerForm {
+	if f.data == nil {
+		return f.imported
+	}
+	return outerForm{
+		header:  cmp.Or(headerPattern.FindString(f.source(HeaderOffset(f.data))), "%PDF-1.7"),
+		packing: slices.ContainsFunc(f.locations, func(at location) bool { return at.kind == inPack }),
+		size:    len(f.data),
+	}
+}
+
 // Rewrite returns a new, unencrypted file of one revision that holds every object the document still uses.
 // It has object streams only if the original has, since the first part of PDF/A forbids them.
 func (f *File) Rewrite() ([]byte, error) {
-	header := cmp.Or(headerPattern.FindString(f.source(HeaderOffset(f.data))), "%PDF-1.7")
-	packing := slices.ContainsFunc(f.locations, func(at location) bool { return at.kind == inPack })
+	form := f.outerForm()
+	header, packing := form.header, form.packing
 	if packing {
 		header = max(header, "%PDF-1.5")
 	}
 	w := &rewriter{file: f, numbers: map[Int]Ref{}}
-	w.body = encoder{out: make([]byte, 0, len(f.data)+len(f.data)/8), renumber: w.renumber}
+	w.body = encoder{out: make([]byte, 0, form.size+form.size/8), renumber: w.renumber}
 	w.members.renumber = w.renumber
 	w.body.printf("%s\n%%\xE2\xE3\xCF\xD3\n", header)
 
