@@ -10,11 +10,13 @@ import (
 // Field flags (ISO 32000-1, 12.7).
 const (
 	fieldReadOnly   = 1 << 0
+	fieldRequired   = 1 << 1
 	fieldMultiline  = 1 << 12
 	fieldPassword   = 1 << 13
 	fieldRadio      = 1 << 15
 	fieldPushButton = 1 << 16
 	fieldCombo      = 1 << 17
+	fieldFileSelect = 1 << 20
 	fieldComb       = 1 << 24
 )
 

@@ -74,19 +74,24 @@ func (fp *fieldPainter) write(t fieldText) (operators string, resources object.D
 	if t.font.hasLetters(t.text) && !fp.archival {
 		return t.layOut(), t.font.resources(), nil
 	}
-	style := text.Style{Size: cmp.Or(t.fontSize, multilineAutoSize), Wrap: t.multiline, Align: text.Start}
-	switch t.align {
-	case alignCentre:
-		style.Align = text.Center
-	case alignRight:
-		style.Align = text.Right
-	}
+	style := text.Style{Size: cmp.Or(t.fontSize, multilineAutoSize), Wrap: t.multiline, Align: textAlign(t.align)}
 	shown, err := fp.font.set.Fit(t.text, t.room(), t.size.Height, style)
 	if err != nil && t.font.unicode != nil {
 		t.font.standard = ""
 		return t.layOut(), t.font.resources(), nil
 	}
 	return shift(t.border+fieldPadding, 0).concat() + "\n" + string(shown), fp.font.resources(), err
+}
+
+// textAlign translates a field's /Q.
+func textAlign(q int) text.Align {
+	switch q {
+	case alignCentre:
+		return text.Center
+	case alignRight:
+		return text.Right
+	}
+	return text.Start
 }
 
 // room returns the width that text may take.

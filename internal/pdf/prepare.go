@@ -23,6 +23,10 @@ type Prepared struct {
 	Changed []Box
 	// RepairedPages lists, in order, the pages on which an inline image was repaired, so that PDFium draws more than before.
 	RepairedPages []int
+	// Form is the upload's own form.
+	Form Form
+	// Blank is File without the values of that form, for signers who fill it in. It is nil if File shows none that they can change.
+	Blank []byte
 }
 
 // Prepare is PrepareWithFonts with the built-in fonts alone.
@@ -120,6 +124,7 @@ func (r reading) prepare(upload []byte, fonts *text.Fonts) (prepared *Prepared, 
 	}
 	prepared = &Prepared{File: r.file}
 	keep, err := r.mustKeep(f, upload)
+	boxes, count := readForm(f, pages, fonts, keep)
 	if err == nil && keep {
 		err = cmp.Or(checkNamedFonts(f, pages, fonts), checkSignedView(f, pages, fonts))
 	} else if err == nil {
@@ -128,6 +133,7 @@ func (r reading) prepare(upload []byte, fonts *text.Fonts) (prepared *Prepared, 
 	if err := cmp.Or(f.Err(), err); err != nil {
 		return nil, damaged(err)
 	}
+	r.addForm(prepared, boxes, count, fonts)
 	prepared.Repaired = f.Recovered()
 	for i, p := range pages {
 		prepared.Pages = append(prepared.Pages, p.size)
