@@ -23,6 +23,9 @@ var builtIn = [...]fontFile{
 	Regular: {data: &dejavusans.TTF},
 	Bold:    {data: &dejavusansbold.TTF},
 	Script:  {data: &dejavuserifitalic.TTF},
+	Flowing: {data: &flowingTTF},
+	Formal:  {data: &formalTTF},
+	Neat:    {data: &neatTTF},
 }
 
 // BuiltIn returns the TrueType file of a face, which the caller must not change.

@@ -60,6 +60,7 @@ func (f *Fonts) shapeFor(str string, style Style) ([]paragraph, error) {
 }
 
 func (f *Fonts) shape(cleaned string, face Face) ([]paragraph, error) {
+	face = face.writing(cleaned)
 	var paragraphs []paragraph
 	for source := range strings.SplitSeq(cleaned, "\n") {
 		p, err := f.shapeParagraph([]rune(source), face)

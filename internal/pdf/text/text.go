@@ -14,11 +14,14 @@ import (
 // Face selects a typeface. A script that lacks the face is set in Regular.
 type Face int
 
-// The faces. Script is an italic, for typed signatures.
+// The faces. Script is an italic, and those after it look like handwriting.
 const (
 	Regular Face = iota
 	Bold
 	Script
+	Flowing
+	Formal
+	Neat
 )
 
 // Align places each line between the left and the right edge.

@@ -62,6 +62,9 @@ func (p signingPages) routes() http.Handler {
 	p.newLinkRoutes(mux)
 	mux.Handle("GET /sign/fonts/script.ttf", font(text.Script))
 	mux.Handle("GET /sign/fonts/text.ttf", font(text.Regular))
+	for _, name := range text.HandwritingNames() {
+		mux.Handle("GET /sign/fonts/"+name+".ttf", font(text.Handwriting(name)))
+	}
 	mux.Handle("/sign/{token}", p.allowOnly("GET, POST"))
 	for _, action := range []string{"decline", "viewed", "check", "code", "verify"} {
 		mux.Handle("/sign/{token}/"+action, p.allowOnly("POST"))
