@@ -68,7 +68,7 @@ func TestUploadURLTakesOnlyTheAnnouncedFileAndOnlyInTime(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			id := uuid.NewString()
-			target, err := store.UploadTarget(t.Context(), id, document.File{ContentType: pdfType, SizeBytes: c.announced})
+			target, err := store.UploadTarget(t.Context(), id, 0, document.File{ContentType: pdfType, SizeBytes: c.announced})
 			rig.Must(t, err)
 			if c.age > 0 {
 				target.URL = backdate(t, cfg, target, c.age)
@@ -82,7 +82,7 @@ func TestUploadURLTakesOnlyTheAnnouncedFileAndOnlyInTime(t *testing.T) {
 			if answer.Expect(http.StatusForbidden); !bytes.Contains(answer.Body, []byte(c.refusal)) {
 				t.Errorf("the refusal does not say %q: %s", c.refusal, answer.Body)
 			}
-			if _, _, err := store.Freeze(t.Context(), id); !errors.Is(err, document.ErrNoUpload) {
+			if _, _, err := store.Freeze(t.Context(), &document.Document{ID: id}); !errors.Is(err, document.ErrNoUpload) {
 				t.Errorf("after a refused upload: got %v, want no upload", err)
 			}
 		})
@@ -91,7 +91,7 @@ func TestUploadURLTakesOnlyTheAnnouncedFileAndOnlyInTime(t *testing.T) {
 
 func wantStored(t *testing.T, store *files.Files, documentID string, want []byte) {
 	t.Helper()
-	frozen, _, err := store.Freeze(t.Context(), documentID)
+	frozen, _, err := store.Freeze(t.Context(), &document.Document{ID: documentID})
 	rig.Must(t, err)
 	got, err := store.ReadCopy(t.Context(), frozen)
 	rig.Must(t, err)

@@ -21,9 +21,20 @@ type FileIn struct {
 
 func (in FileIn) file() document.File { return document.File(in) }
 
+// FilesIn is what a document is made from.
+type FilesIn struct {
+	FileIn
+	MoreFiles []FileIn          `json:"more_files,omitempty" maxItems:"19" doc:"Further files, PDF or DOCX. All are joined in order into one PDF, with a bookmark each. The limits on size and pages hold for the sum."`
+	Variables map[string]string `json:"variables,omitempty" doc:"The text for each placeholder such as {{svc:var:salary}} in a DOCX, by name. One of the files must be a DOCX."`
+}
+
+func (in FilesIn) draft() documents.Draft {
+	return documents.Draft{File: in.file(), MoreFiles: each(in.MoreFiles, FileIn.file), Variables: in.Variables}
+}
+
 // DocumentUploadIn is a new draft. Its options for sending are the defaults of /send.
 type DocumentUploadIn struct {
-	FileIn
+	FilesIn
 	SendOptionsIn
 	DetailsIn
 }
@@ -71,7 +82,7 @@ func (in SendingIn) sending() document.Sending {
 
 // CreateAndSendIn is a whole document in one request.
 type CreateAndSendIn struct {
-	FileIn
+	FilesIn
 	Signers []SignerWithFieldsIn `json:"signers" nullable:"false" minItems:"1" maxItems:"50" doc:"In signing order."`
 	SendingIn
 	DetailsIn
@@ -83,9 +94,15 @@ type SignerWithFieldsIn struct {
 	Fields []SignatureFieldIn `json:"fields,omitempty" maxItems:"500"`
 }
 
-// UploadTarget says where the file goes.
+// UploadTarget says where the files go.
 type UploadTarget struct {
-	DocumentID    string            `json:"document_id" format:"uuid" example:"0b9c1a52-7c1e-4d0b-9d55-3f1f6f2a8e10"`
+	DocumentID string `json:"document_id" format:"uuid" example:"0b9c1a52-7c1e-4d0b-9d55-3f1f6f2a8e10"`
+	FileTarget
+	MoreUploads []FileTarget `json:"more_uploads,omitempty" doc:"One for each of more_files, in order."`
+}
+
+// FileTarget says where one file goes.
+type FileTarget struct {
 	UploadURL     string            `json:"upload_url" doc:"PUT the file here within an hour, without an Authorization header." example:"https://files.example.com/upload/0b9c1a52?X-Amz-Signature=..."`
 	UploadHeaders map[string]string `json:"upload_headers" doc:"Send these with the PUT." example:"{\"Content-Type\":\"application/pdf\"}"`
 }
@@ -135,8 +152,8 @@ func documentOperations() []operation {
 			refusals:    []problem.Code{problem.Conflict},
 		}, deleteDocument, noContent),
 		define(about{
-			name: "complete-upload", summary: "Report that the file is uploaded", needs: access.WriteDocuments, statuses: []int{http.StatusOK},
-			description: "Freezes the file and starts its scan. A repeat changes nothing, and neither does a later upload.",
+			name: "complete-upload", summary: "Report that the files are uploaded", needs: access.WriteDocuments, statuses: []int{http.StatusOK},
+			description: "Call it once, after every file is uploaded: it names one that is missing. Freezes the files and starts their scan. A repeat changes nothing, and neither does a later upload.",
 			refusals:    []problem.Code{problem.Conflict},
 		}, completeUpload, showDocument),
 		define(about{
@@ -158,7 +175,9 @@ func documentOperations() []operation {
 }
 
 func createDocument(c *call, in DocumentUploadIn) (*document.Document, error) {
-	return c.Documents.Create(c.ctx, c.by, documents.Draft{File: in.file(), Details: in.spec(), Defaults: in.defaults()})
+	draft := in.draft()
+	draft.Details, draft.Defaults = in.spec(), in.defaults()
+	return c.Documents.Create(c.ctx, c.by, draft)
 }
 
 func createAndSend(c *call, in CreateAndSendIn) (*document.Document, error) {
@@ -167,15 +186,23 @@ func createAndSend(c *call, in CreateAndSendIn) (*document.Document, error) {
 		spec.Fields = each(s.Fields, SignatureFieldIn.spec)
 		return spec
 	})
-	return c.Documents.Create(c.ctx, c.by, documents.Draft{
-		File: in.file(), Details: in.spec(), Signers: signers, Sending: new(in.sending()),
-	})
+	draft := in.draft()
+	draft.Details, draft.Signers, draft.Sending = in.spec(), signers, new(in.sending())
+	return c.Documents.Create(c.ctx, c.by, draft)
 }
 
 func (c *call) uploadTarget(d *document.Document, r *reply) (UploadTarget, error) {
-	target, err := c.Documents.UploadTarget(c.ctx, c.by, d)
-	r.Upload = &idempotency.SignedUpload{DocumentID: d.ID, File: d.File, URL: target.URL, ExpiresAt: target.ExpiresAt}
-	return UploadTarget{DocumentID: d.ID, UploadURL: target.URL, UploadHeaders: target.Headers}, err
+	targets, err := c.Documents.UploadTargets(c.ctx, c.by, d)
+	if err != nil {
+		return UploadTarget{}, err
+	}
+	signed := make([]idempotency.SignedUpload, len(targets))
+	for i, target := range targets {
+		signed[i] = idempotency.SignedUpload{DocumentID: d.ID, File: d.Original(i).File, URL: target.URL, ExpiresAt: target.ExpiresAt}
+	}
+	r.Upload, r.MoreUploads = &signed[0], signed[1:]
+	shown := each(targets, func(t documents.UploadTarget) FileTarget { return FileTarget{t.URL, t.Headers} })
+	return UploadTarget{d.ID, shown[0], shown[1:]}, nil
 }
 
 func showDraft(c *call, d *document.Document, r *reply) (DocumentUploadOut, error) {

@@ -48,7 +48,7 @@ type Owner struct {
 	ViaAPI    bool         `json:"via_api,omitempty"`
 }
 
-// Document is a file with its signers and fields. Its JSON form is a stored format.
+// Document is one or more files with their signers and fields. Its JSON form is a stored format.
 type Document struct {
 	ID string `json:"id"`
 	Owner
@@ -57,6 +57,11 @@ type Document struct {
 	Status    Status    `json:"status"`
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`
+
+	// MoreFiles are joined to the first, in order.
+	MoreFiles []FurtherFile `json:"more_files,omitempty"`
+	// Variables are filled into every DOCX. They belong in no log or webhook.
+	Variables Variables `json:"variables,omitempty"`
 
 	Preparation Preparation `json:"preparation"`
 	// Failure is why the file cannot be used, or why the document could not be sent.

@@ -22,6 +22,7 @@ const (
 	DocumentUploaded   EventType = "document.uploaded"
 	DocumentScanned    EventType = "document.scanned"
 	DocumentConverted  EventType = "document.converted"
+	FileChecked        EventType = "document.file_checked"
 	DocumentPrepared   EventType = "document.prepared"
 	PreparationRetried EventType = "preparation.retried"
 	PreparationFailed  EventType = "preparation.failed"

@@ -2,20 +2,21 @@ package document
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 )
 
-// Stage is how far the file has come.
+// Stage is how far the slowest of the files has come.
 type Stage string
 
 // The stages, in order. Unusable can follow any stage after the upload.
 const (
 	AwaitingUpload Stage = "awaiting_upload"
 	Scanning       Stage = "scanning"
-	Converting     Stage = "converting" // only a DOCX
+	Converting     Stage = "converting" // only with a DOCX
 	Inspecting     Stage = "inspecting"
 	Ready          Stage = "ready"
 	Unusable       Stage = "unusable"
@@ -25,19 +26,23 @@ const (
 type Preparation struct {
 	Stage Stage      `json:"stage"`
 	Scan  ScanStatus `json:"scan"`
-	// Upload names the one copy of the upload that counts. Work on any other copy is ignored.
+	// Upload names the one copy of the first upload that counts, and the other files' names follow from it.
+	// Work on any other copy is ignored.
 	Upload string `json:"upload,omitempty"`
-	// Since and Retries tell when the stage was last started, and how often it had to be.
+	// Since and Retries tell when a file last took a step or the stage was restarted, and how often it has been since.
 	Since   time.Time `json:"since,omitzero"`
 	Retries int       `json:"retries,omitempty"`
-	// Rescans counts the further copies that were made for the scanner. Decrypted says that the last is a decrypted one.
-	Rescans   int  `json:"rescans,omitempty"`
-	Decrypted bool `json:"decrypted,omitempty"`
+	// ScannedLast is the index of the file whose verdict ended the scan.
+	ScannedLast int `json:"scanned_last,omitempty"`
 
+	// FileState and OriginalSHA256 are the first file's.
+	FileState
 	OriginalSHA256 string `json:"original_sha256,omitempty"`
 	// WorkingSHA256 identifies the file that signers see and that is sealed.
 	WorkingSHA256 string `json:"working_sha256,omitempty"`
 	PageCount     int    `json:"page_count,omitempty"`
+	// FurtherStarts has the page of the working file on which each file after the first starts.
+	FurtherStarts []int `json:"further_starts,omitempty"`
 }
 
 // Failure is a code with a sentence that names the cause.
@@ -60,11 +65,12 @@ func (f *Failure) asState(instead problem.Code) *problem.Error {
 	return f.problem()
 }
 
-// Inspection is what a usable file turned out to be.
+// Inspection is what the usable files turned out to be. OriginalSHA256 is the first file's.
 type Inspection struct {
 	OriginalSHA256 string
 	WorkingSHA256  string
 	Layout         *Layout
+	FurtherStarts  []int
 }
 
 const (
@@ -90,31 +96,86 @@ func (d *Document) Usable() error {
 	}
 }
 
-// CompleteUpload fixes which copy of the upload counts. A repeat changes nothing.
-func (d *Document) CompleteUpload(upload string, size int64, now time.Time) ([]Event, error) {
+// CompleteUpload fixes which copies of the uploads count. It takes the size of each file. A repeat changes nothing.
+func (d *Document) CompleteUpload(upload string, size int64, now time.Time, moreSizes ...int64) (events []Event, err error) {
 	if d.Preparation.Stage != AwaitingUpload {
 		return nil, nil
 	}
-	if size > MaxFileBytes {
-		return nil, ErrFileTooLarge
+	sizes := append([]int64{size}, moreSizes...)
+	if err := d.CheckSizes(sizes); err != nil {
+		return nil, err
 	}
-	d.SizeBytes, d.Preparation.Upload = size, upload
+	for i, o := range d.Originals() {
+		o.SizeBytes = sizes[i]
+		d.keep(o)
+		events = append(events, d.fileEvent(DocumentUploaded, o, "size_bytes", itoa(o.SizeBytes))...)
+	}
+	d.Preparation.Upload = upload
 	d.enter(Scanning, now)
-	return happened(DocumentUploaded, "", "size_bytes", itoa(size)), nil
+	return events, nil
 }
 
 func (d *Document) enter(stage Stage, now time.Time) {
 	d.Preparation.Stage, d.Preparation.Since, d.Preparation.Retries = stage, now, 0
 }
 
-// RecordConversion notes that a DOCX has become a PDF. The original stays the DOCX, whose hash this takes.
-func (d *Document) RecordConversion(originalSHA256 string, now time.Time) []Event {
-	if d.Preparation.Stage != Converting {
-		return nil
+// Awaits returns the stage that one file has before it, while the document is being prepared.
+// A file that only waits to be joined is Ready.
+func (d *Document) Awaits(o Original) Stage {
+	switch {
+	case !o.Clean && d.Preparation.Scan != ScanClean:
+		return Scanning
+	case o.ContentType == DOCX && o.SHA256 == "":
+		return Converting
+	case o.CheckedSHA256 == "":
+		return Inspecting
+	}
+	return Ready
+}
+
+// firstAt returns the index of the first file that awaits a stage, or -1.
+func (d *Document) firstAt(stage Stage) int {
+	return slices.IndexFunc(d.Originals(), func(o Original) bool { return d.Awaits(o) == stage })
+}
+
+// step keeps a file that has come further. The time to stall starts anew, so it need not grow with the number of files.
+func (d *Document) step(o Original, now time.Time) {
+	d.keep(o)
+	for _, stage := range []Stage{Scanning, Converting} {
+		if d.firstAt(stage) >= 0 {
+			d.enter(stage, now)
+			return
+		}
 	}
 	d.enter(Inspecting, now)
-	d.Preparation.OriginalSHA256 = originalSHA256
-	return happened(DocumentConverted, "", "original_sha256", originalSHA256)
+}
+
+// RecordConversion notes that a DOCX has become a PDF. The original stays the DOCX, whose hash this takes.
+func (d *Document) RecordConversion(index int, originalSHA256 string, now time.Time) []Event {
+	o := d.Original(index)
+	if d.Preparation.Stage != Converting || d.Awaits(o) != Converting {
+		return nil
+	}
+	o.SHA256 = originalSHA256
+	d.step(o, now)
+	_, variables := d.VariablesFile()
+	return d.fileEvent(DocumentConverted, o, "original_sha256", originalSHA256, "variables_sha256", variables)
+}
+
+// RecordCheck notes that one of several files, as the PDF with this hash, has passed inspection.
+func (d *Document) RecordCheck(index int, pdfSHA256 string, pages int, now time.Time) []Event {
+	o := d.Original(index)
+	if !d.Preparing() || d.Awaits(o) != Inspecting {
+		return nil
+	}
+	o.CheckedSHA256, o.SHA256 = pdfSHA256, cmp.Or(o.SHA256, pdfSHA256)
+	d.step(o, now)
+	return d.fileEvent(FileChecked, o, "original_sha256", o.SHA256, "page_count", itoa(pages))
+}
+
+// Unchecked lists the files that have yet to pass inspection.
+func (d *Document) Unchecked() []Original {
+	return slices.DeleteFunc(d.Originals(), func(o Original) bool { return d.Awaits(o) == Ready })
 }
 
 // RecordInspection makes the document ready, and sends it if that was requested.
@@ -125,6 +186,7 @@ func (d *Document) RecordInspection(found Inspection, now time.Time) []Event {
 	d.enter(Ready, now)
 	p := &d.Preparation
 	p.OriginalSHA256, p.WorkingSHA256, p.PageCount = cmp.Or(p.OriginalSHA256, found.OriginalSHA256), found.WorkingSHA256, len(found.Layout.Pages)
+	p.FurtherStarts = found.FurtherStarts
 	events := happened(DocumentPrepared, "",
 		"original_sha256", p.OriginalSHA256, "working_sha256", p.WorkingSHA256, "page_count", itoa(p.PageCount))
 	if !d.SendRequested() {
@@ -159,6 +221,17 @@ func (d *Document) Reject(f Failure) []Event {
 	return happened(PreparationFailed, "", "failure_code", string(f.Code), "failure_detail", f.Detail.In(lang.English))
 }
 
+// RejectFile is Reject for the fault of the file at an index. A negative one blames no file.
+func (d *Document) RejectFile(index int, f Failure) []Event {
+	if !d.Preparing() {
+		return nil
+	}
+	if index >= 0 {
+		f.Detail = d.InFile(index, f.Detail)
+	}
+	return d.Reject(f)
+}
+
 func (d *Document) fail(f Failure) []Event {
 	d.Status, d.Failure = Failed, &f
 	return happened(DocumentFailed, "", "failure_code", string(f.Code), "failure_detail", f.Detail.In(lang.English))
@@ -177,8 +250,8 @@ func (d *Document) RetryPreparation(now time.Time) []Event {
 	case p.Stage == Scanning:
 		return d.RecordScan(ScanFailed, now)
 	case p.Stage == Converting:
-		return d.Reject(Failure{problem.ConversionFailed, lang.T("docx.cut_short")})
+		return d.RejectFile(d.firstAt(Converting), Failure{problem.ConversionFailed, lang.T("docx.cut_short")})
 	default:
-		return d.Reject(Failure{problem.PDFUnusable, lang.T("pdf.cut_short")})
+		return d.RejectFile(d.firstAt(Inspecting), Failure{problem.PDFUnusable, lang.T("pdf.cut_short")})
 	}
 }

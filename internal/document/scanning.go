@@ -4,8 +4,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 )
@@ -37,81 +35,91 @@ var (
 
 // ScanCopies names the copies of the upload that the scanner was given: first the original, and last the one
 // whose verdict is awaited. The names follow from the upload's, so a verdict on one says nothing about another upload.
-func (p Preparation) ScanCopies() []string {
-	names := []string{p.Upload}
-	for n := range p.Rescans {
-		names = append(names, uuid.NewSHA1(uuid.Nil, []byte(p.Upload+"/"+itoa(n))).String())
+func (o Original) ScanCopies() []string {
+	names := []string{o.Upload}
+	for n := range o.Rescans {
+		names = append(names, derivedName(o.Upload+"/"+itoa(n)))
 	}
 	return names
 }
 
-// RecordScan takes a verdict that comes with no words of the scanner.
-func (d *Document) RecordScan(verdict ScanStatus, now time.Time) []Event {
-	return d.RecordVerdict(verdict, ScannerAnswer{}, now)
+// AwaitsVerdict reports whether the scanner has yet to decide on the file at an index.
+func (d *Document) AwaitsVerdict(index int) bool {
+	return d.Preparation.Stage == Scanning && !d.Original(index).Clean
 }
 
-// RecordVerdict takes the scanner's verdict. Only the first counts.
-func (d *Document) RecordVerdict(verdict ScanStatus, answer ScannerAnswer, now time.Time) []Event {
+// RecordScan takes a verdict, with no words of the scanner, on the first file that awaits one.
+func (d *Document) RecordScan(verdict ScanStatus, now time.Time) []Event {
+	return d.RecordVerdict(max(0, d.firstAt(Scanning)), verdict, ScannerAnswer{}, now)
+}
+
+// RecordVerdict takes the scanner's verdict on the file at an index. Only the first counts,
+// except that malware does for as long as any file is under scan.
+func (d *Document) RecordVerdict(index int, verdict ScanStatus, answer ScannerAnswer, now time.Time) []Event {
 	switch {
-	case d.Preparation.Stage != Scanning:
+	case verdict == ScanInfected && d.Preparation.Stage == Scanning:
+		return d.refuseScanned(index, verdict, failureInfected, answer)
+	case !d.AwaitsVerdict(index):
 		return nil
-	case verdict == ScanInfected:
-		return append(d.endScan(verdict, answer), d.Reject(failureInfected)...)
 	case verdict != ScanClean:
-		return d.RecordUnscannable(failureUnscanned, answer)
-	case d.ContentType == DOCX:
-		d.enter(Converting, now)
-	default:
-		d.enter(Inspecting, now)
+		return d.RecordUnscannable(index, failureUnscanned, answer)
 	}
-	return d.endScan(verdict, answer)
+	o := d.Original(index)
+	o.Clean = true
+	d.step(o, now)
+	if d.Preparation.Stage != Scanning {
+		d.Preparation.Scan, d.Preparation.ScannedLast = ScanClean, index
+	}
+	return d.scanEvent(DocumentScanned, o, answer, "scan_status", string(verdict))
 }
 
 // RecordUnscannable refuses a file that the scanner cannot examine.
-func (d *Document) RecordUnscannable(cause Failure, answer ScannerAnswer) []Event {
-	if d.Preparation.Stage != Scanning {
+func (d *Document) RecordUnscannable(index int, cause Failure, answer ScannerAnswer) []Event {
+	if !d.AwaitsVerdict(index) {
 		return nil
 	}
-	return append(d.endScan(ScanFailed, answer), d.Reject(cause)...)
+	return d.refuseScanned(index, ScanFailed, cause, answer)
 }
 
 // RecordScannerFault has a new copy scanned, unless the scanner has failed too often.
-func (d *Document) RecordScannerFault(answer ScannerAnswer, now time.Time) []Event {
-	failed := d.Preparation.Rescans
-	if d.Preparation.Decrypted {
+func (d *Document) RecordScannerFault(index int, answer ScannerAnswer, now time.Time) []Event {
+	o := d.Original(index)
+	failed := o.Rescans
+	if o.Decrypted {
 		failed-- // that copy was not made for a failure
 	}
-	if d.Preparation.Stage != Scanning || failed >= maxFailedScans {
-		return d.RecordVerdict(ScanFailed, answer, now)
+	if !d.AwaitsVerdict(index) || failed >= maxFailedScans {
+		return d.RecordVerdict(index, ScanFailed, answer, now)
 	}
-	return d.rescan(answer, now)
+	return d.rescan(o, o.Decrypted, answer, now)
 }
 
 // ScanDecrypted has a decrypted copy scanned in place of the original, from now on.
-func (d *Document) ScanDecrypted(answer ScannerAnswer, now time.Time) []Event {
-	if d.Preparation.Stage != Scanning || d.Preparation.Decrypted {
+func (d *Document) ScanDecrypted(index int, answer ScannerAnswer, now time.Time) []Event {
+	o := d.Original(index)
+	if !d.AwaitsVerdict(index) || o.Decrypted {
 		return nil
 	}
-	events := d.rescan(answer, now)
-	d.Preparation.Decrypted = true
+	return d.rescan(o, true, answer, now)
+}
+
+func (d *Document) rescan(o Original, decrypted bool, answer ScannerAnswer, now time.Time) []Event {
+	events := d.scanEvent(PreparationRetried, o, answer, "stage", string(Scanning))
+	o.Rescans, o.Decrypted = o.Rescans+1, decrypted
+	d.keep(o)
+	d.Preparation.Since = now
 	return events
 }
 
-func (d *Document) rescan(answer ScannerAnswer, now time.Time) []Event {
-	d.Preparation.Rescans++
-	d.Preparation.Since = now
-	return d.scanEvent(PreparationRetried, answer, "stage", string(Scanning))
-}
-
-func (d *Document) endScan(verdict ScanStatus, answer ScannerAnswer) []Event {
+func (d *Document) refuseScanned(index int, verdict ScanStatus, cause Failure, answer ScannerAnswer) []Event {
 	d.Preparation.Scan = verdict
-	return d.scanEvent(DocumentScanned, answer, "scan_status", string(verdict))
+	return append(d.scanEvent(DocumentScanned, d.Original(index), answer, "scan_status", string(verdict)), d.RejectFile(index, cause)...)
 }
 
-func (d *Document) scanEvent(t EventType, answer ScannerAnswer, details ...string) []Event {
+func (d *Document) scanEvent(t EventType, o Original, answer ScannerAnswer, details ...string) []Event {
 	details = append(details, "scanner_status", answer.Status, "scanner_reasons", strings.Join(answer.Reasons, ", "))
-	if d.Preparation.Decrypted {
+	if o.Decrypted {
 		details = append(details, "scanned_copy", "decrypted")
 	}
-	return happened(t, "", details...)
+	return d.fileEvent(t, o, details...)
 }

@@ -17,11 +17,13 @@ import (
 
 // Draft describes a new document. With Sending it is sent as soon as its file is ready.
 type Draft struct {
-	File     document.File
-	Details  document.DetailsSpec
-	Defaults document.Defaults
-	Signers  []document.SignerSpec
-	Sending  *document.Sending
+	File      document.File
+	MoreFiles []document.File
+	Variables document.Variables
+	Details   document.DetailsSpec
+	Defaults  document.Defaults
+	Signers   []document.SignerSpec
+	Sending   *document.Sending
 }
 
 // Create stores a new document in the caller's mode, with all that the draft describes, or nothing.
@@ -37,6 +39,9 @@ func (s *Service) Create(ctx context.Context, by access.Caller, draft Draft) (*d
 	owner := document.Owner{AccountID: as.Account.ID, Mode: by.Mode(), ViaAPI: by.Key() != nil}
 	return s.store.Create(ctx, as, func(now time.Time) (*document.Document, []document.Event, error) {
 		d, events, err := document.New(owner, draft.File, now)
+		if err == nil {
+			err = d.SetFiles(draft.MoreFiles, draft.Variables)
+		}
 		if err == nil {
 			err = d.SetDetails(draft.Details)
 		}
@@ -91,7 +96,23 @@ func (s *Service) UploadTarget(ctx context.Context, by access.Caller, d *documen
 	if err := by.CheckOn(d, access.WriteDocuments); err != nil {
 		return UploadTarget{}, err
 	}
-	return s.files.UploadTarget(ctx, d.ID, d.File)
+	return s.files.UploadTarget(ctx, d.ID, 0, d.File)
+}
+
+// UploadTargets signs the upload of each file, in order, of a document that Create has returned.
+func (s *Service) UploadTargets(ctx context.Context, by access.Caller, d *document.Document) ([]UploadTarget, error) {
+	if err := by.CheckOn(d, access.WriteDocuments); err != nil {
+		return nil, err
+	}
+	var targets []UploadTarget
+	for _, o := range d.Originals() {
+		target, err := s.files.UploadTarget(ctx, d.ID, o.Index, o.File)
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, target)
+	}
+	return targets, nil
 }
 
 // UploadOrigin returns the scheme and host to which uploads go. A signed URL is the SDK's word on that.
@@ -99,7 +120,7 @@ func (s *Service) UploadOrigin(ctx context.Context, by access.Caller) (string, e
 	if err := by.Check(access.WriteDocuments); err != nil {
 		return "", err
 	}
-	target, err := s.files.UploadTarget(ctx, uuid.Nil.String(), document.File{ContentType: document.PDF})
+	target, err := s.files.UploadTarget(ctx, uuid.Nil.String(), 0, document.File{ContentType: document.PDF})
 	if err != nil {
 		return "", fmt.Errorf("signing a URL to learn where uploads go: %w", err)
 	}
@@ -110,19 +131,22 @@ func (s *Service) UploadOrigin(ctx context.Context, by access.Caller) (string, e
 	return storage.Scheme + "://" + storage.Host, nil
 }
 
-// Complete freezes the upload and starts its preparation. A repeat changes nothing.
+// Complete freezes the uploads and starts their preparation. A repeat changes nothing.
 // A copy that loses the race for the commit is removed by the scan function.
 func (s *Service) Complete(ctx context.Context, by access.Caller, id string) (*document.Document, error) {
 	var upload string
-	var size int64
+	var sizes []int64
 	return s.commit(ctx, by, id, change{access.WriteDocuments, func(d *document.Document, now time.Time) ([]document.Event, error) {
-		if d.Preparation.Stage == document.AwaitingUpload && upload == "" {
-			frozen, frozenSize, err := s.files.Freeze(ctx, d.ID)
+		if d.Preparation.Stage != document.AwaitingUpload {
+			return nil, nil
+		}
+		if upload == "" {
+			first, frozenSizes, err := s.files.Freeze(ctx, d)
 			if err != nil {
 				return nil, err
 			}
-			upload, size = frozen.Upload, frozenSize
+			upload, sizes = first.Upload, frozenSizes
 		}
-		return d.CompleteUpload(upload, size, now)
+		return d.CompleteUpload(upload, sizes[0], now, sizes[1:]...)
 	}})
 }

@@ -20,6 +20,8 @@ type Answer struct {
 	Body   []byte      `json:"body"`
 	// Upload is set if the body holds an upload URL, which a late replay has to sign afresh.
 	Upload *SignedUpload `json:"upload,omitempty"`
+	// MoreUploads are those of the files after the first.
+	MoreUploads []SignedUpload `json:"more_uploads,omitempty"`
 }
 
 // SignedUpload is what it takes to sign an answer's upload URL again.
@@ -53,16 +55,18 @@ func decrypt(ctx context.Context, secrets *keyring.Keyring, stored []byte, label
 // uploadMargin is the least time that a replayed upload URL still has.
 const uploadMargin = time.Minute
 
-// renewUpload signs the upload URL afresh if it is running out. S3 judges that by the wall clock.
+// renewUpload signs the upload URLs afresh if they are running out. S3 judges that by the wall clock.
 func (a *Answer) renewUpload(ctx context.Context, f *files.Files) error {
-	old := a.Upload
-	if old == nil || time.Until(old.ExpiresAt) >= uploadMargin {
+	// The first was signed first.
+	if a.Upload == nil || time.Until(a.Upload.ExpiresAt) >= uploadMargin {
 		return nil
 	}
-	fresh, err := f.UploadTarget(ctx, old.DocumentID, old.File)
-	if err != nil {
-		return fmt.Errorf("renewing a stored answer's upload URL: %w", err)
+	for index, old := range append([]SignedUpload{*a.Upload}, a.MoreUploads...) {
+		fresh, err := f.UploadTarget(ctx, old.DocumentID, index, old.File)
+		if err != nil {
+			return fmt.Errorf("renewing a stored answer's upload URL: %w", err)
+		}
+		a.Body = bytes.ReplaceAll(a.Body, []byte(old.URL), []byte(fresh.URL))
 	}
-	a.Body = bytes.ReplaceAll(a.Body, []byte(old.URL), []byte(fresh.URL))
 	return nil
 }

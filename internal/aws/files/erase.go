@@ -20,7 +20,7 @@ func (f *Files) EraseCopy(ctx context.Context, c Copy) error { return f.erase(ct
 
 // EraseUploads removes every version of what was uploaded for a document, and of its copies for the scanner, for good.
 func (f *Files) EraseUploads(ctx context.Context, documentID string) error {
-	if err := f.erase(ctx, uploadKey(documentID)); err != nil {
+	if err := f.erase(ctx, uploadKey(documentID, 0)); err != nil {
 		return err
 	}
 	return f.erase(ctx, topology.ScanPrefix+documentID+"/")

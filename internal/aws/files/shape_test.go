@@ -14,6 +14,7 @@ func TestStoredShapesMatchTheirFormats(t *testing.T) {
 	formattest.Pin[document.Layout](t, format.Layout)
 	formattest.Pin[[]document.Mark](t, format.Marks)
 	formattest.Pin[ConversionFailure](t, format.ConversionFailure)
+	formattest.Pin[document.Variables](t, format.Variables)
 	formattest.Pin[Logo](t, format.Logo)
 	formattest.Pin[Erasure](t, format.Erasure)
 }

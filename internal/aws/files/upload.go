@@ -1,11 +1,13 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -28,11 +30,17 @@ type Target struct {
 	ExpiresAt time.Time
 }
 
-func uploadKey(documentID string) string { return topology.UploadPrefix + documentID }
+// uploadKey is where the file at an index is put. The first file's key begins every other's.
+func uploadKey(documentID string, index int) string {
+	if index == 0 {
+		return topology.UploadPrefix + documentID
+	}
+	return fmt.Sprintf("%s%s-%d", topology.UploadPrefix, documentID, index+1)
+}
 
-// UploadTarget signs an upload for the file's type and, if it is known, its size.
-func (f *Files) UploadTarget(ctx context.Context, documentID string, file document.File) (Target, error) {
-	in := &s3.PutObjectInput{Bucket: &f.bucket, Key: new(uploadKey(documentID)), ContentType: &file.ContentType}
+// UploadTarget signs the upload of the file at an index, for its type and, if it is known, its size.
+func (f *Files) UploadTarget(ctx context.Context, documentID string, index int, file document.File) (Target, error) {
+	in := &s3.PutObjectInput{Bucket: &f.bucket, Key: new(uploadKey(documentID, index)), ContentType: &file.ContentType}
 	if file.SizeBytes > 0 {
 		in.ContentLength = &file.SizeBytes
 	}
@@ -52,14 +60,17 @@ type Copy struct {
 	Upload     string
 }
 
-// Original returns the copy that the document has committed to, as it was uploaded.
-func Original(d *document.Document) Copy {
-	return Copy{Prefix: topology.ScanPrefix, DocumentID: d.ID, Upload: d.Preparation.Upload}
+// Original returns the copy of the first file that the document has committed to, as it was uploaded.
+func Original(d *document.Document) Copy { return Frozen(d, 0) }
+
+// Frozen returns the copy of the file at an index that the document has committed to, as it was uploaded.
+func Frozen(d *document.Document, index int) Copy {
+	return Copy{Prefix: topology.ScanPrefix, DocumentID: d.ID, Upload: d.Original(index).Upload}
 }
 
-// UnderScan returns the copy on which the document awaits the scanner's verdict.
-func UnderScan(d *document.Document) Copy {
-	names := d.Preparation.ScanCopies()
+// UnderScan returns the copy on which the file at an index awaits the scanner's verdict.
+func UnderScan(d *document.Document, index int) Copy {
+	names := d.Original(index).ScanCopies()
 	return Copy{Prefix: topology.ScanPrefix, DocumentID: d.ID, Upload: names[len(names)-1]}
 }
 
@@ -78,27 +89,46 @@ func (c Copy) Key() string { return c.Prefix + c.DocumentID + "/" + c.Upload }
 // At returns the same copy at another stage.
 func (c Copy) At(prefix string) Copy { return Copy{prefix, c.DocumentID, c.Upload} }
 
-// Freeze copies the upload to a new key that no client can write, which starts the scan. It returns the copy and its size.
-func (f *Files) Freeze(ctx context.Context, documentID string) (Copy, int64, error) {
-	head, err := f.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &f.bucket, Key: new(uploadKey(documentID))})
-	if hasStatus(err, http.StatusNotFound) {
-		return Copy{}, 0, document.ErrNoUpload
+// Freeze copies each upload to a new key that no client can write, which starts its scan. It returns the first
+// file's copy and every file's size. It copies nothing unless all the files are there, and within the limit.
+func (f *Files) Freeze(ctx context.Context, d *document.Document) (Copy, []int64, error) {
+	count := len(d.Originals())
+	sizes, etags := make([]int64, count), make([]*string, count)
+	err := atOnce(count, func(i int) error {
+		head, err := f.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &f.bucket, Key: new(uploadKey(d.ID, i))})
+		if hasStatus(err, http.StatusNotFound) {
+			return d.NotUploaded(i)
+		}
+		if err == nil {
+			sizes[i], etags[i] = aws.ToInt64(head.ContentLength), head.ETag
+		}
+		return failed("look for", uploadKey(d.ID, i), err)
+	})
+	if err := cmp.Or(err, d.CheckSizes(sizes)); err != nil {
+		return Copy{}, nil, err
 	}
-	if err != nil {
-		return Copy{}, 0, failed("look for", uploadKey(documentID), err)
+	first := Copy{Prefix: topology.ScanPrefix, DocumentID: d.ID, Upload: uuid.NewString()}
+	return first, sizes, atOnce(count, func(i int) error {
+		frozen := Copy{first.Prefix, d.ID, document.UploadName(first.Upload, i)}
+		in := f.bytesOnly(uploadKey(d.ID, i), frozen.Key())
+		in.CopySourceIfMatch = etags[i] // the file whose size was checked, not one that replaced it
+		_, err := f.client.CopyObject(ctx, in)
+		if hasStatus(err, http.StatusPreconditionFailed) || hasStatus(err, http.StatusNotFound) {
+			return d.NotUploaded(i)
+		}
+		return failed("copy the upload to", frozen.Key(), err)
+	})
+}
+
+// atOnce does something for every index side by side, and returns the error of the lowest.
+func atOnce(count int, do func(i int) error) error {
+	failures := make([]error, count)
+	var running sync.WaitGroup
+	for i := range count {
+		running.Go(func() { failures[i] = do(i) })
 	}
-	size := aws.ToInt64(head.ContentLength)
-	if size > document.MaxFileBytes {
-		return Copy{}, 0, document.ErrFileTooLarge
-	}
-	frozen := Copy{Prefix: topology.ScanPrefix, DocumentID: documentID, Upload: uuid.NewString()}
-	in := f.bytesOnly(uploadKey(documentID), frozen.Key())
-	in.CopySourceIfMatch = head.ETag // the file whose size was checked, not one that replaced it
-	_, err = f.client.CopyObject(ctx, in)
-	if hasStatus(err, http.StatusPreconditionFailed) || hasStatus(err, http.StatusNotFound) {
-		return frozen, size, document.ErrNoUpload
-	}
-	return frozen, size, failed("copy the upload to", frozen.Key(), err)
+	running.Wait()
+	return cmp.Or(failures...)
 }
 
 // copyType is the content type of every copy. The document knows what its file is.
@@ -171,7 +201,7 @@ func (f *Files) CopyTag(ctx context.Context, c Copy, name string) (string, error
 // RemoveCopy removes a copy, if it is there.
 func (f *Files) RemoveCopy(ctx context.Context, c Copy) error { return f.remove(ctx, c.Key()) }
 
-// RemoveUpload removes the object behind the upload URL, if it is there.
-func (f *Files) RemoveUpload(ctx context.Context, documentID string) error {
-	return f.remove(ctx, uploadKey(documentID))
+// RemoveUpload removes the object behind the upload URL of the file at an index, if it is there.
+func (f *Files) RemoveUpload(ctx context.Context, documentID string, index int) error {
+	return f.remove(ctx, uploadKey(documentID, index))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 
+	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/topology"
 )
 
@@ -35,7 +36,7 @@ func TestEveryCopyAsksForTheBytesAlone(t *testing.T) {
 		Region: "eu-central-1", BaseEndpoint: &server.URL, Credentials: credentials.NewStaticCredentialsProvider("test", "test", ""),
 	}, "files", "archive")
 
-	frozen, _, err := bucket.Freeze(t.Context(), "document")
+	frozen, _, err := bucket.Freeze(t.Context(), &document.Document{ID: "document"})
 	if err == nil {
 		err = bucket.Forward(t.Context(), frozen, topology.InspectPrefix)
 	}

@@ -75,11 +75,13 @@ func (r *Recovery) Add(other Recovery) {
 // needs returns the keys in the files bucket that a document points to, each with its hash if the document has that.
 func (f *Files) needs(d *document.Document) map[string]string {
 	needed, p := map[string]string{}, d.Preparation
-	if p.Stage == document.Scanning {
-		needed[UnderScan(d).Key()] = ""
-	}
-	if p.Upload != "" && p.Scan != document.ScanInfected && p.Scan != document.ScanFailed {
-		needed[Original(d).Key()] = p.OriginalSHA256
+	for _, o := range d.Originals() {
+		if d.AwaitsVerdict(o.Index) {
+			needed[UnderScan(d, o.Index).Key()] = ""
+		}
+		if p.Upload != "" && p.Scan != document.ScanInfected && p.Scan != document.ScanFailed {
+			needed[Frozen(d, o.Index).Key()] = o.SHA256
+		}
 	}
 	if p.WorkingSHA256 != "" {
 		needed[workingKey(d.ID, p.WorkingSHA256)], needed[layoutKey(d.ID, p.WorkingSHA256)] = p.WorkingSHA256, ""
@@ -102,14 +104,16 @@ func (f *Files) needs(d *document.Document) map[string]string {
 func (f *Files) Recover(ctx context.Context, d *document.Document, moment time.Time) (Recovery, error) {
 	needed, prefixes := f.needs(d), []string{topology.ScanPrefix + d.ID, topology.DocumentPrefix + d.ID}
 	if d.Preparation.Stage == document.AwaitingUpload {
-		prefixes = []string{uploadKey(d.ID)}
+		prefixes = []string{uploadKey(d.ID, 0)}
 	}
 	kept, err := f.versions(ctx, f.bucket, prefixes...)
 	if err != nil {
 		return Recovery{}, err
 	}
-	if len(kept[uploadKey(d.ID)].versions) > 0 {
-		needed[uploadKey(d.ID)] = ""
+	for _, o := range d.Originals() {
+		if key := uploadKey(d.ID, o.Index); len(kept[key].versions) > 0 {
+			needed[key] = ""
+		}
 	}
 	var r Recovery
 	for _, key := range slices.Sorted(maps.Keys(needed)) {

@@ -29,6 +29,8 @@ const (
 	Layout
 	Marks
 	ConversionFailure
+	// Variables go to the convert function in front of a DOCX.
+	Variables
 	Logo
 	RestoreProgress
 	SealIdentity
@@ -53,6 +55,7 @@ var kinds = [...]row{
 	// Also the certificate option, and when a signer first opened the document.
 	// A seal gains the certificate's pages, the trail's hash and the files that are stored beside it.
 	// Also the new links that people have asked for.
+	// Also further files, how far each has come and where its pages start, and the variables for a DOCX.
 	Document:     {name: "document", current: 3},
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},
@@ -82,6 +85,7 @@ var kinds = [...]row{
 	Marks:  {name: "marks", current: 1},
 	// 2: adds a detail.
 	ConversionFailure: {name: "conversion failure", current: 2},
+	Variables:         {name: "variables", current: 1},
 	Logo:              {name: "logo", current: 1},
 	RestoreProgress:   {name: "restore progress", current: 1},
 	SealIdentity:      {name: "seal identity", current: 1},

@@ -10,5 +10,5 @@ import (
 
 // New makes the convert function.
 func New(b *backend.Backend) (lambda.Handler, error) {
-	return convert.Handler(b.Files, b.Settings.LibreOffice), nil
+	return convert.Handler(b.Files, b.Settings.LibreOffice, b.Settings.Prefix), nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/docx"
-	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/trigger/queue"
 )
 
@@ -21,16 +20,18 @@ const timeLimit = 2 * time.Minute
 type converter struct {
 	files  *files.Files
 	office docx.LibreOffice
+	prefix string
 }
 
 // Handler converts with the LibreOffice at this path. It leaves the PDF, or the cause of failure, for the inspect function.
-func Handler(bucket *files.Files, libreOffice string) lambda.Handler {
-	c := converter{bucket, docx.LibreOffice{Program: libreOffice, TimeLimit: timeLimit}}
+// The prefix stands for the service in the placeholders of variables.
+func Handler(bucket *files.Files, libreOffice, prefix string) lambda.Handler {
+	c := converter{bucket, docx.LibreOffice{Program: libreOffice, TimeLimit: timeLimit}, prefix}
 	return queue.Handlers{Copy: c.onCopy}.Handler()
 }
 
 func (c converter) onCopy(ctx context.Context, source files.Copy, _ time.Time) error {
-	upload, err := c.files.ReadCopy(ctx, source)
+	upload, values, err := c.files.ConversionOrder(ctx, source)
 	if files.IsGone(err) {
 		slog.InfoContext(ctx, "the file to convert is gone", "document_id", source.DocumentID, "error", err)
 		return nil
@@ -38,11 +39,7 @@ func (c converter) onCopy(ctx context.Context, source files.Copy, _ time.Time) e
 	if err != nil {
 		return err
 	}
-	pdf, err := c.office.Convert(ctx, upload)
-	var detail lang.Text
-	if err == nil {
-		detail, err = docx.Check(upload, pdf)
-	}
+	pdf, detail, err := c.office.Make(ctx, upload, docx.Variables{Prefix: c.prefix, Values: values})
 	if cause, failed := errors.AsType[docx.Cause](err); failed {
 		slog.InfoContext(ctx, "a file cannot be converted", "document_id", source.DocumentID, "error", err)
 		err = c.files.SaveConversionFailure(ctx, source, files.ConversionFailure{Cause: string(cause), Detail: detail})

@@ -34,9 +34,11 @@ func searchAnchors(ctx context.Context, d *document.Document, file []byte, prefi
 		search.Failure = &searchAborted
 		return search, nil
 	}
-	matches, err := pdfium.Find(ctx, file, pdfium.Query{
-		Pattern: document.PlaceholderPattern(prefix), MaxPages: document.MaxAnchorPages, MaxMatches: document.MaxAnchors + 1,
-	})
+	query := pdfium.Query{Pattern: document.PlaceholderPattern(prefix), MaxPages: document.MaxAnchorPages, MaxMatches: document.MaxAnchors + 1}
+	if d.Variables.HoldBraces() { // a value never becomes a field
+		query.SkipWidth = document.ValueBraceWidth / 100.0
+	}
+	matches, err := pdfium.Find(ctx, file, query)
 	if err == nil {
 		search.Hits = hits(matches)
 		return search, nil

@@ -21,6 +21,9 @@ var causes = map[pdf.Cause]lang.Text{
 	pdf.TooComplex:          lang.T("pdf.too_complex"),
 	pdf.FormFontMissing:     lang.T("pdf.form_font_missing"),
 	pdf.PrintOnly:           lang.T("pdf.print_only"),
+	pdf.SignedPart:          lang.T("files.signed"),
+	tooLargeTogether:        lang.T("files.too_large_as_pdf"),
+	tooManyPagesTogether:    lang.T("files.too_many_pages").With(pdf.MaxPages),
 	pdf.Portfolio:           lang.T("pdf.portfolio"),
 }
 

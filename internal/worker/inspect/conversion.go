@@ -12,16 +12,16 @@ import (
 )
 
 // takeConversion commits what came of a DOCX, since the convert function has no access to the table.
-// It returns any other document as it is.
-func (in inspector) takeConversion(ctx context.Context, d *document.Document, c files.Copy) (*document.Document, error) {
-	if d.ContentType != document.DOCX || d.Preparation.Upload != c.Upload || d.Preparation.Scan != document.ScanClean || !d.Preparing() {
+// For a PDF, it returns the document as it is.
+func (in inspector) takeConversion(ctx context.Context, d *document.Document, index int, c files.Copy) (*document.Document, error) {
+	if d.Original(index).ContentType != document.DOCX {
 		return d, nil
 	}
 	stored, err := in.Files.ConversionFailure(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	original, err := in.Files.ReadCopy(ctx, files.Original(d))
+	original, err := in.Files.ReadCopy(ctx, files.Frozen(d, index))
 	if err != nil {
 		return nil, err
 	}
@@ -30,8 +30,8 @@ func (in inspector) takeConversion(ctx context.Context, d *document.Document, c 
 		if stored.Cause != "" {
 			failure := docx.Cause(stored.Cause).Failure()
 			failure.Detail = cmp.Or(stored.Detail, failure.Detail)
-			return d.Reject(failure), nil
+			return d.RejectFile(index, failure), nil
 		}
-		return d.RecordConversion(hash, now), nil
+		return d.RecordConversion(index, hash, now), nil
 	})
 }

@@ -35,24 +35,24 @@ var causes = map[malware.Outcome]document.Failure{
 
 var undecryptable = unscannable(lang.T("scan.partly_encrypted"))
 
-// rule is what a finding does to the document.
-type rule func(d *document.Document, answer document.ScannerAnswer, now time.Time) []document.Event
+// rule is what a finding on the file at an index does to the document.
+type rule func(d *document.Document, index int, answer document.ScannerAnswer, now time.Time) []document.Event
 
 func verdict(status document.ScanStatus) rule {
-	return func(d *document.Document, answer document.ScannerAnswer, now time.Time) []document.Event {
-		return d.RecordVerdict(status, answer, now)
+	return func(d *document.Document, index int, answer document.ScannerAnswer, now time.Time) []document.Event {
+		return d.RecordVerdict(index, status, answer, now)
 	}
 }
 
 func refusal(cause document.Failure) rule {
-	return func(d *document.Document, answer document.ScannerAnswer, _ time.Time) []document.Event {
-		return d.RecordUnscannable(cause, answer)
+	return func(d *document.Document, index int, answer document.ScannerAnswer, _ time.Time) []document.Event {
+		return d.RecordUnscannable(index, cause, answer)
 	}
 }
 
 // take commits a finding on the copy that was under scan in seen, and starts what follows from it.
-func (s scan) take(ctx context.Context, seen *document.Document, found malware.Finding) error {
-	apply, err := s.ruleFor(ctx, seen, found.Outcome)
+func (s scan) take(ctx context.Context, seen *document.Document, index int, found malware.Finding) error {
+	apply, err := s.ruleFor(ctx, seen, index, found.Outcome)
 	if err != nil {
 		return err
 	}
@@ -60,8 +60,8 @@ func (s scan) take(ctx context.Context, seen *document.Document, found malware.F
 	d, err := s.store.Update(ctx, store.System, seen.ID, func(d *document.Document, now time.Time) ([]document.Event, error) {
 		var events []document.Event
 		// Malware counts in whichever copy. Any other finding is out of date once the next copy is under scan.
-		if found.Outcome == malware.Infected || files.UnderScan(d) == files.UnderScan(seen) {
-			events = apply(d, document.ScannerAnswer{Status: found.Status, Reasons: found.Reasons}, now)
+		if found.Outcome == malware.Infected || files.UnderScan(d, index) == files.UnderScan(seen, index) {
+			events = apply(d, index, document.ScannerAnswer{Status: found.Status, Reasons: found.Reasons}, now)
 		}
 		applied = len(events) > 0
 		return events, nil
@@ -74,27 +74,27 @@ func (s scan) take(ctx context.Context, seen *document.Document, found malware.F
 		telemetry.Count(ctx, topology.ScanFailures)
 	}
 	switch {
-	case d.Preparation.Stage != document.Scanning:
-		return s.passOn(ctx, d)
+	case !d.AwaitsVerdict(index):
+		return s.afterVerdict(ctx, d, index)
 	case applied:
-		return s.supply(ctx, d)
+		return s.supply(ctx, d, index)
 	}
 	return nil
 }
 
-func (s scan) ruleFor(ctx context.Context, d *document.Document, outcome malware.Outcome) (rule, error) {
+func (s scan) ruleFor(ctx context.Context, d *document.Document, index int, outcome malware.Outcome) (rule, error) {
 	switch outcome {
 	case malware.Clean:
 		return verdict(document.ScanClean), nil
 	case malware.CleanAsStored:
-		if d.ContentType == document.DOCX {
+		if d.Original(index).ContentType == document.DOCX {
 			return verdict(document.ScanClean), nil // conversion refuses one that is encrypted
 		}
-		return s.unlessEncrypted(ctx, d, verdict(document.ScanClean))
+		return s.unlessEncrypted(ctx, d, index, verdict(document.ScanClean))
 	case malware.Infected:
 		return verdict(document.ScanInfected), nil
 	case malware.Protected, malware.Unsupported:
-		return s.unlessEncrypted(ctx, d, refusal(causes[outcome]))
+		return s.unlessEncrypted(ctx, d, index, refusal(causes[outcome]))
 	case malware.OverLimit, malware.Denied:
 		return refusal(causes[outcome]), nil
 	case malware.Faulted:
@@ -105,15 +105,15 @@ func (s scan) ruleFor(ctx context.Context, d *document.Document, outcome malware
 
 // unlessEncrypted returns the rule for an encrypted upload, or else the one that it is given.
 // It looks at the file itself, since a scanner answers the same for a protected attachment, and a tag has no reasons.
-func (s scan) unlessEncrypted(ctx context.Context, d *document.Document, otherwise rule) (rule, error) {
-	if d.Preparation.Decrypted {
+func (s scan) unlessEncrypted(ctx context.Context, d *document.Document, index int, otherwise rule) (rule, error) {
+	if d.Original(index).Decrypted {
 		return otherwise, nil
 	}
-	original, err := s.files.ReadCopy(ctx, files.Original(d))
+	original, err := s.files.ReadCopy(ctx, files.Frozen(d, index))
 	if err != nil {
 		return nil, err
 	}
-	if d.ContentType == document.DOCX {
+	if d.Original(index).ContentType == document.DOCX {
 		if docx.IsProtected(original) {
 			return refusal(docx.NeedsPassword.Failure()), nil
 		}
@@ -140,12 +140,12 @@ func decrypt(ctx context.Context, original []byte) ([]byte, error) {
 	return object.Decrypted(ctx, original)
 }
 
-// supply writes the further copy that the document awaits a verdict on, which starts its scan.
-func (s scan) supply(ctx context.Context, d *document.Document) error {
-	if !d.Preparation.Decrypted {
-		return s.files.Duplicate(ctx, files.Original(d), files.UnderScan(d))
+// supply writes the further copy that a file awaits a verdict on, which starts its scan.
+func (s scan) supply(ctx context.Context, d *document.Document, index int) error {
+	if !d.Original(index).Decrypted {
+		return s.files.Duplicate(ctx, files.Frozen(d, index), files.UnderScan(d, index))
 	}
-	original, err := s.files.ReadCopy(ctx, files.Original(d))
+	original, err := s.files.ReadCopy(ctx, files.Frozen(d, index))
 	if err != nil {
 		return err
 	}
@@ -153,5 +153,5 @@ func (s scan) supply(ctx context.Context, d *document.Document) error {
 	if err != nil {
 		return err
 	}
-	return s.files.SaveCopy(ctx, files.UnderScan(d), plain)
+	return s.files.SaveCopy(ctx, files.UnderScan(d, index), plain)
 }

@@ -23,16 +23,16 @@ type guardDutyScan struct {
 
 // GuardDutyHandler waits for GuardDuty's verdicts on the files in the bucket of this name.
 func GuardDutyHandler(table *store.Store, bucket *files.Files, bucketName string) lambda.Handler {
-	s := guardDutyScan{scan{table, bucket, func(ctx context.Context, d *document.Document) (malware.Finding, error) {
-		return readTag(ctx, bucket, d)
+	s := guardDutyScan{scan{table, bucket, func(ctx context.Context, d *document.Document, index int) (malware.Finding, error) {
+		return readTag(ctx, bucket, d, index)
 	}}, bucketName}
 	return queue.Handlers{Copy: s.onCopy, Nudge: s.onNudge, ScanResult: s.onResult}.Handler()
 }
 
 // readTag makes up for a lost event: GuardDuty scans unasked, tags the object and sends an event.
 // Only the event has reasons, so a tag that is no verdict counts only once the scan has stalled.
-func readTag(ctx context.Context, bucket *files.Files, d *document.Document) (malware.Finding, error) {
-	status, err := bucket.CopyTag(ctx, files.UnderScan(d), malware.GuardDutyTag)
+func readTag(ctx context.Context, bucket *files.Files, d *document.Document, index int) (malware.Finding, error) {
+	status, err := bucket.CopyTag(ctx, files.UnderScan(d, index), malware.GuardDutyTag)
 	isVerdict := status == malware.NoThreatsFound || status == malware.ThreatsFound
 	if status == "" || !isVerdict && d.Preparation.Retries == 0 {
 		return malware.Finding{}, err
@@ -48,7 +48,7 @@ func (s guardDutyScan) onResult(ctx context.Context, r malware.GuardDutyResult, 
 	}
 	telemetry.About(ctx, c.DocumentID)
 	found := malware.GuardDutyFinding(r.Result.Status, r.Result.Reasons)
-	d, err := s.committedTo(ctx, c, givenAt)
+	d, index, err := s.committedTo(ctx, c, givenAt)
 	switch {
 	case err != nil:
 		return err
@@ -56,10 +56,10 @@ func (s guardDutyScan) onResult(ctx context.Context, r malware.GuardDutyResult, 
 		return s.files.EraseCopy(ctx, c)
 	case d == nil:
 		return nil
-	case d.Preparation.Stage == document.Scanning && (c == files.UnderScan(d) || found.Outcome == malware.Infected):
-		return s.take(ctx, d, found)
+	case d.Preparation.Stage == document.Scanning && (c == files.UnderScan(d, index) || found.Outcome == malware.Infected):
+		return s.take(ctx, d, index, found)
 	}
 	// The event is a repeat, perhaps because what had to follow it failed.
-	_, err = s.advance(ctx, d)
+	_, err = s.advance(ctx, d, index)
 	return err
 }

@@ -1,4 +1,4 @@
-// Package scan takes an upload through the malware scan. Before a file is clean, it is read only to see whether
+// Package scan takes each upload through the malware scan. Before a file is clean, it is read only to see whether
 // it is encrypted, and to decrypt it for the scanner.
 package scan
 
@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
@@ -33,14 +32,14 @@ var errNotCommitted = errors.New("scan: the copy is not committed yet")
 type scan struct {
 	store *store.Store
 	files *files.Files
-	// find asks the scanner about the copy that is under scan.
-	find func(ctx context.Context, d *document.Document) (malware.Finding, error)
+	// find asks the scanner about the copy of one file that is under scan.
+	find func(ctx context.Context, d *document.Document, index int) (malware.Finding, error)
 }
 
 // Handler scans with a scanner that is handed each file.
 func Handler(table *store.Store, bucket *files.Files, scanner malware.Scanner) lambda.Handler {
-	s := scan{table, bucket, func(ctx context.Context, d *document.Document) (malware.Finding, error) {
-		outcome, err := examine(ctx, bucket, scanner, files.UnderScan(d))
+	s := scan{table, bucket, func(ctx context.Context, d *document.Document, index int) (malware.Finding, error) {
+		outcome, err := examine(ctx, bucket, scanner, files.UnderScan(d, index))
 		return malware.Finding{Outcome: outcome}, err
 	}}
 	return queue.Handlers{Copy: s.onCopy, Nudge: s.onNudge, ScanResult: ignoreResult}.Handler()
@@ -70,28 +69,31 @@ func examine(ctx context.Context, bucket *files.Files, scanner malware.Scanner, 
 func ignoreResult(context.Context, malware.GuardDutyResult, time.Time) error { return nil }
 
 func (s scan) onCopy(ctx context.Context, c files.Copy, createdAt time.Time) error {
-	d, err := s.committedTo(ctx, c, createdAt)
+	d, index, err := s.committedTo(ctx, c, createdAt)
 	if d == nil {
 		return err
 	}
-	_, err = s.advance(ctx, d)
+	_, err = s.advance(ctx, d, index)
 	return err
 }
 
-// committedTo returns the document if c is one of its copies that count. It removes a copy that never will, and returns nil.
-func (s scan) committedTo(ctx context.Context, c files.Copy, seenAt time.Time) (*document.Document, error) {
+// committedTo returns the document and the index of the file, if c is one of its copies that count.
+// It removes a copy that never will, and returns nil.
+func (s scan) committedTo(ctx context.Context, c files.Copy, seenAt time.Time) (*document.Document, int, error) {
 	d, err := s.awaitCommit(ctx, c.DocumentID)
 	switch {
 	case problem.Is(err, problem.NotFound):
-		return nil, s.files.RemoveCopy(ctx, c)
+		return nil, 0, s.files.RemoveCopy(ctx, c)
 	case err != nil:
-		return nil, err
+		return nil, 0, err
 	case d.Preparation.Upload == "" && time.Since(seenAt) < commitWindow:
-		return nil, errNotCommitted
-	case !slices.Contains(d.Preparation.ScanCopies(), c.Upload):
-		return nil, s.files.RemoveCopy(ctx, c)
+		return nil, 0, errNotCommitted
 	}
-	return d, nil
+	o, counts := d.OriginalOf(c.Upload)
+	if !counts {
+		return nil, 0, s.files.RemoveCopy(ctx, c)
+	}
+	return d, o.Index, nil
 }
 
 func (s scan) awaitCommit(ctx context.Context, id string) (*document.Document, error) {
@@ -113,46 +115,88 @@ func (s scan) onNudge(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	waiting, err := s.advance(ctx, d)
-	if waiting {
-		telemetry.Count(ctx, topology.ScanFailures)
+	if d.Preparation.Stage != document.Scanning {
+		return s.passOn(ctx, d)
+	}
+	for _, o := range d.Originals() {
+		waiting, failure := s.advance(ctx, d, o.Index)
+		if waiting {
+			telemetry.Count(ctx, topology.ScanFailures)
+		}
+		err = errors.Join(err, failure) // one file's trouble holds up no other
 	}
 	return err
 }
 
-// advance scans the file if that is still to do, and acts on the finding. Each part can be repeated.
+// advance scans a file if that is still to do, and acts on the finding. Each part can be repeated.
 // It reports whether the scanner has the file and has not answered.
-func (s scan) advance(ctx context.Context, d *document.Document) (waiting bool, err error) {
-	if d.Preparation.Stage != document.Scanning {
-		return false, s.passOn(ctx, d)
+func (s scan) advance(ctx context.Context, d *document.Document, index int) (waiting bool, err error) {
+	if !d.AwaitsVerdict(index) {
+		return false, s.afterVerdict(ctx, d, index)
 	}
-	found, err := s.find(ctx, d)
+	found, err := s.find(ctx, d, index)
 	switch {
-	case errors.Is(err, files.ErrNotFound) && d.Preparation.Rescans > 0:
-		return false, s.supply(ctx, d)
+	case errors.Is(err, files.ErrNotFound) && d.Original(index).Rescans > 0:
+		return false, s.supply(ctx, d, index)
 	case err != nil:
 		return false, err
 	case found.Outcome == malware.Pending:
 		return true, nil
 	}
-	return false, s.take(ctx, d, found)
+	return false, s.take(ctx, d, index, found)
 }
 
-// passOn starts the next stage for a clean file, and erases one that is not clean: nothing will ever read it.
+// afterVerdict does what follows once a file needs no more scanning. No file goes on before all are clean, and then only
+// the last one's messages pass them on: otherwise each late message would start the work on every file again.
+func (s scan) afterVerdict(ctx context.Context, d *document.Document, index int) error {
+	p := d.Preparation
+	if p.Stage == document.Scanning {
+		return nil
+	}
+	if p.Scan == document.ScanClean && index != p.ScannedLast {
+		return s.eraseRescans(ctx, d, d.Original(index))
+	}
+	return s.passOn(ctx, d)
+}
+
+// passOn starts the next stage for clean files. If one is not clean, it erases them all: nothing will ever read them.
 func (s scan) passOn(ctx context.Context, d *document.Document) error {
 	if d.Preparation.Scan == document.ScanInfected || d.Preparation.Scan == document.ScanFailed {
 		return s.files.EraseUploads(ctx, d.ID)
 	}
-	for _, name := range d.Preparation.ScanCopies()[1:] {
-		if err := s.files.EraseCopy(ctx, files.Copy{Prefix: topology.ScanPrefix, DocumentID: d.ID, Upload: name}); err != nil {
+	if err := s.eraseRescans(ctx, d, d.Originals()...); err != nil {
+		return err
+	}
+	if d.Preparation.Scan != document.ScanClean || !d.Preparing() {
+		return nil
+	}
+	due := d.Unchecked()
+	if len(due) == 0 {
+		due = d.Originals() // the joining has stalled, and may lack any of them
+	}
+	for _, o := range due {
+		if err := s.forward(ctx, d, o); err != nil {
 			return err
 		}
 	}
-	switch {
-	case d.Preparation.Scan != document.ScanClean || !d.Preparing():
-		return nil
-	case d.ContentType == document.DOCX:
-		return s.files.Forward(ctx, files.Original(d), topology.ConvertPrefix)
+	return nil
+}
+
+func (s scan) forward(ctx context.Context, d *document.Document, o document.Original) error {
+	if o.ContentType == document.DOCX {
+		return s.files.OrderConversion(ctx, files.Frozen(d, o.Index), d.Variables)
 	}
-	return s.files.Forward(ctx, files.Original(d), topology.InspectPrefix)
+	return s.files.Forward(ctx, files.Frozen(d, o.Index), topology.InspectPrefix)
+}
+
+// eraseRescans erases the further copies that were made of these files for the scanner.
+func (s scan) eraseRescans(ctx context.Context, d *document.Document, originals ...document.Original) error {
+	for _, o := range originals {
+		for _, name := range o.ScanCopies()[1:] {
+			if err := s.files.EraseCopy(ctx, files.Copy{Prefix: topology.ScanPrefix, DocumentID: d.ID, Upload: name}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
