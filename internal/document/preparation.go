@@ -57,9 +57,9 @@ var PDFNeedsPassword = lang.T("pdf.needs_password")
 func (f *Failure) problem() *problem.Error { return &problem.Error{Code: f.Code, Detail: f.Detail} }
 
 // asState is the answer to a later request, which has nothing to correct and so gets a 409.
-// The anchor codes are 422, and give way to the code in instead.
+// The codes that are a 422 give way to the code in instead.
 func (f *Failure) asState(instead problem.Code) *problem.Error {
-	if f.Code == problem.AnchorNotFound || f.Code == problem.AnchorScanFailed {
+	if f.Code == problem.AnchorNotFound || f.Code == problem.AnchorScanFailed || f.Code == problem.ValidationError {
 		return &problem.Error{Code: instead, Detail: f.Detail}
 	}
 	return f.problem()
@@ -202,6 +202,9 @@ func (d *Document) RecordInspection(found Inspection, now time.Time) []Event {
 // failureOf turns the refusal that a waiting caller would have got into the failure that is stored.
 func failureOf(refusal error) Failure {
 	p := problem.From(refusal)
+	if p.Code == problem.ValidationError && slices.Index(p.Faults[0].Place, any("form")) == 0 {
+		return Failure{p.Code, p.Message()}
+	}
 	if p.Code == problem.ValidationError {
 		return Failure{problem.FieldOutsideDocument, p.Faults[0].Message}
 	}
