@@ -41,7 +41,8 @@ func addDashboard(stack awscdk.Stack, d deployment, alarms []interfacesawscloudw
 				graph("Latency, median and 99th percentile", d.gatewayMetric("Latency", "p50"), d.gatewayMetric("Latency", "p99")),
 			},
 			{
-				graph("Seals", d.ownMetric(topology.DocumentsCompleted, "Sum"), d.ownMetric(topology.SealFailures, "Sum")),
+				graph("Seals",
+					d.ownMetric(topology.DocumentsCompleted, "Sum"), d.ownMetric(topology.SealFailures, "Sum"), d.ownMetric(topology.EvidenceDisagreements, "Sum")),
 				graph("Failed mail, webhooks and scans",
 					d.ownMetric(topology.MailFailures, "Sum"), d.ownMetric(topology.WebhookFailures, "Sum"), d.ownMetric(topology.ScanFailures, "Sum")),
 				graph("Days left on the live certificate", d.ownMetric(topology.CertificateDaysLeft, "Minimum")),

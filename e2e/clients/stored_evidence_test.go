@@ -16,8 +16,6 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/paraph/paraph/e2e/rig"
@@ -146,23 +144,6 @@ func (b *sealBench) wantProof(doc *rig.Document, distance int) string {
 	return folder
 }
 
-// rewrite replaces text in a document's items, as someone who can write to the table could.
-func (b *sealBench) rewrite(doc *rig.Document, old, replacement string) {
-	table := dynamodb.NewFromConfig(b.Backend().AWS)
-	out, err := table.Query(b.t.Context(), &dynamodb.QueryInput{
-		TableName: &b.Settings.Table, KeyConditionExpression: new("pk = :pk"),
-		ExpressionAttributeValues: map[string]types.AttributeValue{":pk": &types.AttributeValueMemberS{Value: "DOC#" + doc.ID}},
-	})
-	rig.Must(b.t, err)
-	for _, item := range out.Items {
-		if data, ok := item["data"].(*types.AttributeValueMemberS); ok {
-			data.Value = strings.ReplaceAll(data.Value, old, replacement)
-			_, err := table.PutItem(b.t.Context(), &dynamodb.PutItemInput{TableName: &b.Settings.Table, Item: item})
-			rig.Must(b.t, err)
-		}
-	}
-}
-
 func TestTheStoredEvidenceHoldsWhateverHappensToTheSealFunctionOrTheTable(t *testing.T) {
 	t.Parallel()
 	b := newSealBench(t)
@@ -199,8 +180,8 @@ func TestTheStoredEvidenceHoldsWhateverHappensToTheSealFunctionOrTheTable(t *tes
 	}
 
 	t.Log("The table is rewritten.")
-	b.rewrite(doc, "Signer 1", "Someone Else")
-	b.rewrite(doc, b.stored(doc).Seal.SHA256, strings.Repeat("0", 64))
+	b.Rewrite(doc, "Signer 1", "Someone Else")
+	b.Rewrite(doc, b.stored(doc).Seal.SHA256, strings.Repeat("0", 64))
 	folder = b.verify(doc, "WARNING", "the table has other signers", "another hash for sealed.pdf", "(document.completed)")
 	if trail := cliRead(t, filepath.Join(folder, "audit-trail.json")); bytes.Contains(trail, []byte("Someone Else")) {
 		t.Errorf("the bundle has the table's trail: %s", trail)

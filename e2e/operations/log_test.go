@@ -92,6 +92,9 @@ func TestTheLogOfATroubledFlowHasIdsAndMetricsAndNothingPrivate(t *testing.T) {
 	message.Store(nil)
 	stack.Pass(time.Hour)
 	doc.Sealed()
+	stack.Settle()
+	stack.Rewrite(doc, "Signer 1", "Someone Else")
+	owner.Live.Get(doc.Path + "/evidence").Expect(http.StatusOK)
 	b := stack.Backend()
 	rig.Must(t, sealkey.New(b.AWS, b.Settings, b.Now).Remove(t.Context(), sealkey.Live))
 	stack.Pass(time.Minute)
@@ -99,7 +102,7 @@ func TestTheLogOfATroubledFlowHasIdsAndMetricsAndNothingPrivate(t *testing.T) {
 
 	log := readLog()
 	for _, private := range []string{
-		first, second, owner.Email, doc.Signer(0, "name"), "Wilhelmina", "Kündigung", "127.0.0.1",
+		first, second, owner.Email, "Signer 1", "Someone Else", "Wilhelmina", "Kündigung", "127.0.0.1",
 		owner.Live.Key, path.Base(link.URL), path.Base(secondLink.URL),
 	} {
 		if private != "" && bytes.Contains(log, []byte(private)) {
