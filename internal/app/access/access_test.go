@@ -26,10 +26,10 @@ func withKey(mode account.Mode, scopes ...account.Scope) access.Caller {
 
 // The services have no store, so a use case that reads before it authorises panics.
 func TestEveryUseCaseRefusesACallerWhoIsNobody(t *testing.T) {
-	// These make a caller, come before there is one, or are the operator's.
+	// These make a caller, come before there is one, are the operator's, or take a link's visit in its place.
 	withoutCaller := []string{
 		"*keys.Service.Authenticate", "*login.Service.Authenticate", "*login.Service.MailLink", "*login.Service.Peek",
-		"*login.Service.Enter", "*login.Service.Link", "*login.Service.EndAll",
+		"*login.Service.Enter", "*login.Service.Link", "*login.Service.EndAll", "*documents.Service.CertificateFor",
 	}
 	for _, service := range []any{
 		&documents.Service{}, &endpoints.Service{}, &idempotency.Service{}, &keys.Service{}, &login.Service{}, &testmode.Service{},

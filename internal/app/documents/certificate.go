@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/paraph/paraph/internal/app/access"
+	"github.com/paraph/paraph/internal/app/signing"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/render/certificate"
@@ -17,11 +18,18 @@ func (s *Service) Certificate(ctx context.Context, by access.Caller, id string) 
 	if err != nil {
 		return File{}, err
 	}
-	return s.CertificateOf(ctx, d)
+	return s.certificate(ctx, d)
 }
 
-// CertificateOf is Certificate for a caller who has been let in by other means.
-func (s *Service) CertificateOf(ctx context.Context, d *document.Document) (File, error) {
+// CertificateFor is Certificate for the holder of a link.
+func (s *Service) CertificateFor(ctx context.Context, v *signing.Visit) (File, error) {
+	if err := v.CheckCertificate(); err != nil {
+		return File{}, err
+	}
+	return s.certificate(ctx, v.Document)
+}
+
+func (s *Service) certificate(ctx context.Context, d *document.Document) (File, error) {
 	if d.Seal == nil {
 		return File{}, errNotSealed
 	}

@@ -148,6 +148,6 @@ func (s *Service) partsOnDemand(ctx context.Context, d *document.Document) (part
 	if err != nil {
 		return nil, err
 	}
-	certificate, err := s.CertificateOf(ctx, d)
+	certificate, err := s.certificate(ctx, d)
 	return append(parts, evidence.Part{Name: evidence.SealedName, Content: sealed}, evidence.Part{Name: evidence.CertificateName, Content: certificate.Content}), err
 }

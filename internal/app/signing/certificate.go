@@ -3,6 +3,7 @@ package signing
 import (
 	"context"
 
+	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/problem"
 )
 
@@ -23,8 +24,9 @@ func (v *Visit) CheckCertificate() error {
 }
 
 // StoredCertificate returns the certificate that lies beside the sealed file, for a visit that has passed CheckCertificate.
-func (s *Service) StoredCertificate(ctx context.Context, v *Visit) ([]byte, error) {
-	return s.files.Certificate(ctx, v.Document)
+func (s *Service) StoredCertificate(ctx context.Context, v *Visit) (content []byte, disposition string, err error) {
+	content, err = s.files.Certificate(ctx, v.Document)
+	return content, files.CertificateDisposition(v.Document), err
 }
 
 // Admits reports whether this pass alone would let the visit in.

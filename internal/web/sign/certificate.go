@@ -6,7 +6,6 @@ import (
 
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/app/signing"
-	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/settings"
 	"github.com/paraph/paraph/internal/web/page"
@@ -28,11 +27,11 @@ func (p signingPages) certificate(w http.ResponseWriter, r *http.Request, v *sig
 		http.Redirect(w, r, p.baseURL+certificatesPath+url.PathEscape(p.tokenWithPass(r, v)), http.StatusFound)
 		return nil
 	}
-	content, err := p.signing.StoredCertificate(r.Context(), v)
+	content, disposition, err := p.signing.StoredCertificate(r.Context(), v)
 	if err != nil {
 		return err
 	}
-	return attachPDF(w, documents.File{Content: content, Disposition: files.CertificateDisposition(v.Document)})
+	return attachPDF(w, documents.File{Content: content, Disposition: disposition})
 }
 
 // tokenWithPass is for a URL that the pass's cookie does not reach.
@@ -56,13 +55,10 @@ func CertificateHandler(s settings.Settings, service *signing.Service, sealed *d
 	mux.Handle("GET "+certificatesPath+"{token}", p.withLink(func(w http.ResponseWriter, r *http.Request, link signing.Link) error {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
 		v, err := service.Enter(r.Context(), link, passesOf(r)...)
-		if err == nil {
-			err = v.CheckCertificate()
-		}
 		if err != nil {
 			return err
 		}
-		file, err := sealed.CertificateOf(r.Context(), v.Document)
+		file, err := sealed.CertificateFor(r.Context(), v)
 		if err != nil {
 			return err
 		}
