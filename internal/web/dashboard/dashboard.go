@@ -45,6 +45,7 @@ type Services struct {
 type dashboard struct {
 	Services
 	baseURL string
+	prefix  string
 	now     func() time.Time
 	site    *page.Site
 	mux     *http.ServeMux
@@ -52,7 +53,7 @@ type dashboard struct {
 
 // Handler serves the dashboard. Every change is a POST, and is refused if it comes from another origin.
 func Handler(s settings.Settings, services Services, now func() time.Time) http.Handler {
-	d := &dashboard{Services: services, baseURL: s.BaseURL, now: now, site: page.New(s, templates), mux: http.NewServeMux()}
+	d := &dashboard{Services: services, baseURL: s.BaseURL, prefix: s.Prefix, now: now, site: page.New(s, templates), mux: http.NewServeMux()}
 	d.accountRoutes()
 	d.documentRoutes()
 	d.changeRoutes()

@@ -53,7 +53,7 @@ func showEditor(q *request) error {
 		return err
 	}
 	if layout == nil {
-		return q.show("preparing", map[string]any{"Document": d, "Converts": d.ContentType == document.DOCX})
+		return q.show("preparing", map[string]any{"Document": d, "Converts": d.HasDOCX()})
 	}
 	limit, err := q.Documents.LimitReached(q.ctx, q.by, d.Mode)
 	if err != nil {
