@@ -20,11 +20,20 @@ func (d *Document) JoinedPage(file, page int) (int, error) {
 	if err := d.CheckFile(file); err != nil || !d.IsJoined() {
 		return page, err
 	}
-	starts := slices.Concat([]int{1}, d.Preparation.FurtherStarts, []int{d.Preparation.PageCount + 1})
-	if count := starts[file] - starts[file-1]; page > count {
+	first, count := d.PagesOf(file - 1)
+	if page > count {
 		return page, problem.Invalid(d.InFile(file-1, lang.T("field.past_last_page").With(page, count)), "page")
 	}
-	return starts[file-1] + page - 1, nil
+	return first + page - 1, nil
+}
+
+// PagesOf returns where the file at an index starts in the working file, and how many pages it has. Both are zero until the document is ready.
+func (d *Document) PagesOf(index int) (first, count int) {
+	if d.Preparation.Stage != Ready {
+		return 0, 0
+	}
+	starts := slices.Concat([]int{1}, d.Preparation.FurtherStarts, []int{d.Preparation.PageCount + 1})
+	return starts[index], starts[index+1] - starts[index]
 }
 
 // PageInFile is the reverse of JoinedPage.
