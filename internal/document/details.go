@@ -30,8 +30,9 @@ type Details struct {
 	Subject string `json:"subject,omitempty"`
 	Message string `json:"message,omitempty"`
 	// Metadata is the integrator's own. Nobody else sees it.
-	Metadata map[string]string `json:"metadata,omitempty"`
-	Copies   []Copy            `json:"copies,omitempty"`
+	Metadata   map[string]string `json:"metadata,omitempty"`
+	Copies     []Copy            `json:"copies,omitempty"`
+	DateFormat DateFormat        `json:"date_format,omitempty"`
 }
 
 // Copy is someone in cc: they get the sealed file, and have no part in signing.

@@ -57,23 +57,26 @@ func (d *Document) SaveEntries(signerID string, e *Entries, change EntriesChange
 	if err != nil {
 		return false, err
 	}
-	fields := d.FieldsOf(signerID)
+	fields, err := d.RuledFieldsOf(signerID)
+	if err != nil {
+		return false, err
+	}
 	if err := checkEntries(fields, change.Marks, "fields"); err != nil {
 		return false, err
 	}
 	if err := checkEntries(fields, change.Drafts, "drafts"); err != nil {
 		return false, err
 	}
-	e.apply(change)
+	e.apply(change, fields)
 	if encoded, err := json.Marshal(e); err != nil || len(encoded) > maxEntriesBytes {
 		return false, errEntriesTooLarge
 	}
 	return d.holdReminder(s, now), nil
 }
 
-func checkEntries(fields []Field, marks []Mark, member string) error {
+func checkEntries(fields []RuledField, marks []Mark, member string) error {
 	for i, mark := range marks {
-		if !slices.ContainsFunc(fields, func(f Field) bool { return f.ID == mark.FieldID }) {
+		if !slices.ContainsFunc(fields, func(f RuledField) bool { return f.ID == mark.FieldID }) {
 			return problem.Invalid(lang.T("document.not_one_your_fields"), member, i, "id")
 		}
 		if utf8.RuneCountInString(mark.Text) > MaxText {
@@ -83,9 +86,9 @@ func checkEntries(fields []Field, marks []Mark, member string) error {
 	return nil
 }
 
-func (e *Entries) apply(change EntriesChange) {
+func (e *Entries) apply(change EntriesChange, fields []RuledField) {
 	for _, mark := range change.Marks {
-		e.place(mark)
+		e.place(mark, slices.ContainsFunc(fields, func(f RuledField) bool { return f.ID == mark.FieldID && !f.Start().empty() }))
 	}
 	if e.Drafts == nil {
 		e.Drafts = map[string]string{}
@@ -97,7 +100,8 @@ func (e *Entries) apply(change EntriesChange) {
 	}
 }
 
-func (e *Entries) place(mark Mark) {
+// place keeps an empty mark only where it clears a starting value, which would otherwise come back.
+func (e *Entries) place(mark Mark, hasStart bool) {
 	id := mark.FieldID
 	mark.FieldID = ""
 	if len(mark.PNG) == 0 {
@@ -107,11 +111,12 @@ func (e *Entries) place(mark Mark) {
 		e.Placed[i].FieldIDs = slices.DeleteFunc(e.Placed[i].FieldIDs, func(other string) bool { return other == id })
 	}
 	switch i := slices.IndexFunc(e.Placed, func(p PlacedMark) bool { return reflect.DeepEqual(p.Mark, mark) }); {
+	case mark.empty() && !hasStart:
 	case i >= 0:
 		e.Placed[i].FieldIDs = append(e.Placed[i].FieldIDs, id)
 	case mark.PNG != nil:
 		e.Placed = slices.Insert(e.Placed, 0, PlacedMark{mark, []string{id}})
-	case !mark.empty():
+	default:
 		e.Placed = append(e.Placed, PlacedMark{mark, []string{id}})
 	}
 	e.Placed = slices.DeleteFunc(e.Placed, func(p PlacedMark) bool { return len(p.FieldIDs) == 0 })

@@ -1,7 +1,7 @@
 package document
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"github.com/google/uuid"
@@ -35,7 +35,12 @@ type Field struct {
 	Label    string    `json:"label,omitempty"`
 	// Optional lets the signer leave the field empty, or unticked.
 	Optional bool `json:"optional,omitempty"`
+	FieldMembers
 	Box
+	// File is the one of several files that the sender counted the page in, from 1, and FilePage that page.
+	// Box.Page counts through all files once the layout is known.
+	File     int `json:"file,omitempty"`
+	FilePage int `json:"file_page,omitempty"`
 	// Anchor is the placeholder that made the field. It is nil for a field that was placed by coordinates.
 	Anchor *Placeholder `json:"anchor,omitempty"`
 }
@@ -51,25 +56,12 @@ type FieldSpec struct {
 	Type     FieldType
 	Label    string
 	Optional bool
+	FieldMembers
 	Box
+	// File, from 1, is the file in which Page counts. With zero it counts through all of them.
+	File       int
 	StatedPage Size
 }
-
-// Layout is what inspection found in the working file. Rules take nil while it is unknown.
-type Layout struct {
-	Pages []Size `json:"pages"`
-	// Anchors is nil if the file was not searched.
-	Anchors *AnchorSearch `json:"anchors,omitempty"`
-	// NoAttachments says that the file is known to have no embedded files, which spares a signer's page the search.
-	NoAttachments bool `json:"no_attachments,omitempty"`
-}
-
-const (
-	// maxOverhang forgives the gap between a nominal page size and the real one.
-	maxOverhang = 2.0
-	// roundoff keeps a sum such as 400.1 + 194.9 from missing 595.
-	roundoff = 1e-6
-)
 
 // AddField gives a signer a field. It becomes the last of d.Fields.
 func (d *Document) AddField(signerID string, spec FieldSpec, layout *Layout) ([]Event, error) {
@@ -129,28 +121,6 @@ func (d *Document) Field(id string) (*Field, error) {
 // FieldsOf returns one signer's fields.
 func (d *Document) FieldsOf(signerID string) []Field { return fieldsOf(d.Fields, signerID) }
 
-// RuledField is a field with the rules of its type.
-type RuledField struct {
-	Field
-	Rules FieldRules
-}
-
-// NeedsEntry reports whether the signer cannot finish while the field is empty.
-func (f RuledField) NeedsEntry() bool { return f.Rules.FilledBySigner() && !f.Optional }
-
-// RuledFieldsOf returns one signer's fields with their rules, and fails if one has an unknown type.
-func (d *Document) RuledFieldsOf(signerID string) ([]RuledField, error) {
-	var ruled []RuledField
-	for _, field := range d.FieldsOf(signerID) {
-		rules, err := field.Type.Rules()
-		if err != nil {
-			return nil, fmt.Errorf("reading field %s: %w", field.ID, err)
-		}
-		ruled = append(ruled, RuledField{field, rules})
-	}
-	return ruled, nil
-}
-
 func fieldsOf(fields []Field, signerID string) []Field {
 	return slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return f.SignerID != signerID })
 }
@@ -163,6 +133,14 @@ func (f *Field) event(t EventType) []Event {
 	return happened(t, f.SignerID, details...)
 }
 
+// Spec describes the field as its sender did.
+func (f Field) Spec() FieldSpec {
+	spec := FieldSpec{Type: f.Type, Label: f.Label, Optional: f.Optional, FieldMembers: f.FieldMembers, Box: f.Box, File: f.File}
+	spec.Page = cmp.Or(f.FilePage, f.Page)
+	return spec
+}
+
+// newField checks a field by itself, and against those in d.Fields that share its name.
 func (d *Document) newField(id, signerID string, spec FieldSpec, layout *Layout) (Field, error) {
 	if _, err := d.Signer(signerID); err != nil {
 		return Field{}, err
@@ -170,23 +148,31 @@ func (d *Document) newField(id, signerID string, spec FieldSpec, layout *Layout)
 	if err := spec.check(); err != nil {
 		return Field{}, err
 	}
-	label, err := cleanText(spec.Label, MaxName, "label")
-	if err != nil {
+	field := Field{ID: id, SignerID: signerID, Type: spec.Type, Optional: spec.Optional, Box: spec.Box}
+	if spec.File != 0 {
+		field.File, field.FilePage = spec.File, spec.Page
+	}
+	var err error
+	if field.Label, err = cleanText(spec.Label, MaxName, "label"); err != nil {
 		return Field{}, err
 	}
-	box := spec.Box
-	if layout != nil {
-		box, err = layout.fit(box)
+	if field.FieldMembers, err = spec.cleanFor(spec.Type); err != nil {
+		return Field{}, err
 	}
-	return Field{ID: id, SignerID: signerID, Type: spec.Type, Label: label, Optional: spec.Optional, Box: box}, err
+	if err := field.checkAmong(d.Fields); err != nil || layout == nil {
+		return field, err
+	}
+	return layout.place(field)
 }
 
 func (spec FieldSpec) check() error {
 	switch rules, err := spec.Type.Rules(); {
 	case err != nil:
 		return problem.Invalid(lang.T("document.there_no_such_field"), "field_type")
-	case spec.Optional && !rules.CanBeOptional:
+	case spec.Optional && !rules.CanBeOptional && (spec.Form == nil || !rules.FilledBySigner()):
 		return problem.Invalid(textOnlyOptional, "required")
+	case spec.File < 0:
+		return problem.Invalid(textAtLeast.With(1), "file")
 	case spec.Page < 1:
 		return problem.Invalid(textAtLeast.With(1), "page")
 	case spec.X < 0:
@@ -203,28 +189,4 @@ func (spec FieldSpec) check() error {
 		return problem.Invalid(lang.T("document.y_height_greater_than"), "y")
 	}
 	return nil
-}
-
-// fit moves a box that hangs slightly over its page inward, and refuses one that is further out.
-func (l *Layout) fit(b Box) (Box, error) {
-	if b.Page > len(l.Pages) {
-		return b, problem.Invalid(lang.T("field.past_last_page").With(b.Page, len(l.Pages)), "page")
-	}
-	page := l.Pages[b.Page-1]
-	outside := lang.T("field.outside_page").With(b.X+b.Width, b.Y+b.Height, b.Page, page.Width, page.Height)
-	if b.X+b.Width > page.Width+maxOverhang+roundoff {
-		return b, problem.Invalid(outside, "x")
-	}
-	if b.Y+b.Height > page.Height+maxOverhang+roundoff {
-		return b, problem.Invalid(outside, "y")
-	}
-	return b.inside(page), nil
-}
-
-// inside shifts the box onto the page, and shrinks it only if it is larger than the page.
-func (b Box) inside(page Size) Box {
-	b.Width, b.Height = min(b.Width, page.Width), min(b.Height, page.Height)
-	b.X = max(0, min(b.X, page.Width-b.Width))
-	b.Y = max(0, min(b.Y, page.Height-b.Height))
-	return b
 }

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,11 +16,17 @@ type FieldType string
 
 // The field types. Each has a row in fieldTypes, and one in the browser's table, web/assets/field-types.js.
 const (
-	Signature  FieldType = "signature"
-	Initials   FieldType = "initials"
-	Date       FieldType = "date"
-	CustomText FieldType = "custom_text"
-	Checkbox   FieldType = "checkbox"
+	Signature       FieldType = "signature"
+	Initials        FieldType = "initials"
+	Date            FieldType = "date"
+	CustomText      FieldType = "custom_text"
+	Checkbox        FieldType = "checkbox"
+	SignerName      FieldType = "signer_name"
+	SignerEmail     FieldType = "signer_email"
+	Radio           FieldType = "radio"
+	DateInput       FieldType = "date_input"
+	AttachmentField FieldType = "attachment"
+	Choice          FieldType = "choice"
 )
 
 // Input is what a signer enters in a field.
@@ -31,6 +38,20 @@ const (
 	HandwritingInput Input = "handwriting" // a picture, or text that stands for one
 	TextInput        Input = "text"
 	TickInput        Input = "tick"
+	FileInput        Input = "file"
+)
+
+// Control is what a page offers for an input. The link takes the same whatever the control.
+type Control string
+
+// The controls. Handwriting and files have dialogs of their own, and no control.
+const (
+	TextControl     Control = "text"
+	SelectControl   Control = "select"  // one of the field's options
+	DecimalControl  Control = "decimal" // digits, typed as the signer's language writes them
+	DateControl     Control = "date"
+	CheckboxControl Control = "checkbox"
+	RadioControl    Control = "radio" // of the fields that share a name, at most one is ticked
 )
 
 // Look is how a field's mark is drawn. A picture is drawn as it is.
@@ -42,13 +63,17 @@ const (
 	TextLook   Look = "text"   // wrapped over several lines
 	DateLook   Look = "date"   // one short line
 	SquareLook Look = "square" // with or without a tick
+	CircleLook Look = "circle" // with or without a dot
 )
 
 // FieldRules is all that depends on a field's type.
 type FieldRules struct {
-	Type  FieldType
-	Input Input
-	Look  Look
+	Type    FieldType
+	Input   Input
+	Control Control
+	Look    Look
+	// Members is what a field of the type takes beside a name, and Needs what it cannot do without.
+	Members, Needs []Member
 	// MaxText limits the characters of an entry, even of one that is then dropped or refused.
 	MaxText int
 	// KeepsLines keeps an entry's line ends and spaces. Otherwise each run of them becomes one space.
@@ -59,10 +84,18 @@ type FieldRules struct {
 	// AnchorSize is the default size of a field that a placeholder makes.
 	AnchorSize Size
 
+	// Clean checks text that is not empty, and returns it in the one form in which it is stored. Nil takes any text.
+	Clean func(m FieldMembers, text string) (string, error)
+	// Compare orders two clean texts, for a type that takes min and max.
+	Compare func(a, b string) int
+	// Write gives what is drawn for a clean text. Nil draws the text itself.
+	Write func(text string, dates DateFormat, in lang.Language) string
 	// Fill gives the text of a field with NoInput, from its signer and the time of signing on their own clock.
 	Fill func(s *Signer, signedAt time.Time) string
-	// StandIn gives what a test helper enters in any other field, for a signer of this name.
-	StandIn func(name string) Mark
+	// AsksIfUnknown makes the field one for text where Fill has nothing to give. The signer is asked once for all such fields.
+	AsksIfUnknown bool
+	// StandIn gives what a test helper enters, for a signer of this name. A file has none, since it must be stored.
+	StandIn func(m FieldMembers, name string) Mark
 
 	// Name is short enough for a field's box. LongName is for the report.
 	Name, LongName lang.Text
@@ -82,7 +115,7 @@ var fieldTypes = []FieldRules{
 	{
 		Type: Signature, Input: HandwritingInput, Look: ScriptLook, MaxText: MaxName, Repeats: true,
 		AnchorSize:    Size{180, 50},
-		StandIn:       func(name string) Mark { return Mark{Text: name} },
+		StandIn:       func(_ FieldMembers, name string) Mark { return Mark{Text: name} },
 		Name:          lang.T("field_types.signature.name"),
 		LongName:      lang.T("field_types.signature.long_name"),
 		Description:   lang.T("mark.signature"),
@@ -94,7 +127,7 @@ var fieldTypes = []FieldRules{
 	{
 		Type: Initials, Input: HandwritingInput, Look: ScriptLook, MaxText: MaxName, Repeats: true,
 		AnchorSize:    Size{60, 40},
-		StandIn:       func(name string) Mark { return Mark{Text: initialsOf(name)} },
+		StandIn:       func(_ FieldMembers, name string) Mark { return Mark{Text: initialsOf(name)} },
 		Name:          lang.T("field_types.initials.name"),
 		LongName:      lang.T("field_types.initials.long_name"),
 		Description:   lang.T("mark.initials"),
@@ -107,14 +140,16 @@ var fieldTypes = []FieldRules{
 		Type: Date, Input: NoInput, Look: DateLook, MaxText: MaxName,
 		AnchorSize:  Size{110, 24},
 		Fill:        func(_ *Signer, signedAt time.Time) string { return signedAt.Format(time.DateOnly) },
+		Write:       writeDate,
 		Name:        lang.T("field_types.date.name"),
 		LongName:    lang.T("field_types.date.long_name"),
 		Description: lang.T("mark.date"),
 	},
 	{
-		Type: CustomText, Input: TextInput, Look: TextLook, MaxText: MaxText, KeepsLines: true, CanBeOptional: true,
+		Type: CustomText, Input: TextInput, Control: TextControl, Look: TextLook, MaxText: MaxText, KeepsLines: true, CanBeOptional: true,
+		Members:     []Member{ValueMember, ReadOnlyMember, MaxLengthMember},
 		AnchorSize:  Size{160, 24},
-		StandIn:     func(string) Mark { return Mark{Text: StandInText} },
+		StandIn:     standInText,
 		Name:        lang.T("field_types.custom_text.name"),
 		LongName:    lang.T("field_types.custom_text.long_name"),
 		Description: lang.T("mark.text"),
@@ -122,15 +157,83 @@ var fieldTypes = []FieldRules{
 		Missing:     lang.T("field.is_empty"),
 	},
 	{
-		Type: Checkbox, Input: TickInput, Look: SquareLook, MaxText: MaxName, CanBeOptional: true,
+		Type: Checkbox, Input: TickInput, Control: CheckboxControl, Look: SquareLook, MaxText: MaxName, CanBeOptional: true,
+		Members:     []Member{ValueMember, ReadOnlyMember},
 		AnchorSize:  Size{16, 16},
-		StandIn:     func(string) Mark { return Mark{Checked: true} },
+		StandIn:     standInTick,
 		Name:        lang.T("field_types.checkbox.name"),
 		LongName:    lang.T("field_types.checkbox.long_name"),
 		Description: lang.T("mark.ticked"),
 		Unticked:    lang.T("mark.unticked"),
 		Prompt:      lang.T("field_types.checkbox.prompt"),
 		Missing:     lang.T("field.is_unticked"),
+	},
+	{
+		Type: SignerName, Input: NoInput, Control: TextControl, Look: TextLook, MaxText: MaxName, AsksIfUnknown: true,
+		AnchorSize:  Size{160, 24},
+		Fill:        func(s *Signer, _ time.Time) string { return s.Name },
+		StandIn:     standInText,
+		Name:        lang.T("field_types.signer_name.name"),
+		LongName:    lang.T("field_types.signer_name.long_name"),
+		Description: lang.T("mark.name"),
+		Prompt:      lang.T("field_types.signer_name.prompt"),
+		Missing:     lang.T("field.is_empty"),
+	},
+	{
+		Type: SignerEmail, Input: NoInput, Look: TextLook, MaxText: MaxName,
+		AnchorSize:  Size{180, 24},
+		Fill:        func(s *Signer, _ time.Time) string { return s.Email },
+		Name:        lang.T("field_types.signer_email.name"),
+		LongName:    lang.T("field_types.signer_email.long_name"),
+		Description: lang.T("mark.email"),
+	},
+	{
+		Type: Radio, Input: TickInput, Control: RadioControl, Look: CircleLook, MaxText: MaxName, CanBeOptional: true,
+		Members:     []Member{ValueMember, ReadOnlyMember, OptionMember},
+		Needs:       []Member{NameMember, OptionMember},
+		AnchorSize:  Size{16, 16},
+		StandIn:     standInTick,
+		Unticked:    lang.T("mark.not_chosen"),
+		Name:        lang.T("field_types.radio.name"),
+		LongName:    lang.T("field_types.radio.long_name"),
+		Description: lang.T("mark.chosen"),
+		Prompt:      lang.T("field_types.radio.prompt"),
+		Missing:     lang.T("field.is_not_chosen"),
+	},
+	{
+		Type: DateInput, Input: TextInput, Control: DateControl, Look: DateLook, MaxText: MaxName, CanBeOptional: true,
+		Members:     []Member{ValueMember, ReadOnlyMember},
+		AnchorSize:  Size{110, 24},
+		Clean:       cleanDate,
+		Write:       writeDate,
+		StandIn:     func(FieldMembers, string) Mark { return Mark{Text: "2000-01-31"} },
+		Name:        lang.T("field_types.date_input.name"),
+		LongName:    lang.T("field_types.date_input.long_name"),
+		Description: lang.T("mark.text"),
+		Prompt:      lang.T("field_types.date_input.prompt"),
+		Missing:     lang.T("field.is_empty"),
+	},
+	{
+		Type: AttachmentField, Input: FileInput, Look: TextLook, MaxText: MaxName, CanBeOptional: true,
+		AnchorSize:  Size{160, 24},
+		Name:        lang.T("field_types.attachment.name"),
+		LongName:    lang.T("field_types.attachment.long_name"),
+		Description: lang.T("mark.attachment"),
+		Prompt:      lang.T("field_types.attachment.prompt"),
+		Missing:     lang.T("field.has_no_file"),
+	},
+	{
+		Type: Choice, Input: TextInput, Control: SelectControl, Look: TextLook, MaxText: MaxName, CanBeOptional: true,
+		Members:     []Member{ValueMember, ReadOnlyMember, OptionsMember},
+		Needs:       []Member{OptionsMember},
+		AnchorSize:  Size{160, 24},
+		Clean:       cleanOption,
+		StandIn:     func(m FieldMembers, _ string) Mark { return Mark{Text: m.Options[0]} },
+		Name:        lang.T("field_types.choice.name"),
+		LongName:    lang.T("field_types.choice.long_name"),
+		Description: lang.T("mark.text"),
+		Prompt:      lang.T("field_types.choice.prompt"),
+		Missing:     lang.T("field.is_not_chosen"),
 	},
 }
 
@@ -161,6 +264,18 @@ func (f Field) StatesRequired() bool {
 
 // FilledBySigner reports whether the signer enters the field's mark. Paraph fills in the others.
 func (r FieldRules) FilledBySigner() bool { return r.Input != NoInput }
+
+// Takes reports whether a field of the type can have this member.
+func (r FieldRules) Takes(m Member) bool { return m == NameMember || slices.Contains(r.Members, m) }
+
+// OneOfGroup reports whether the fields that share a name are the buttons of one question.
+func (r FieldRules) OneOfGroup() bool { return r.Control == RadioControl }
+
+func standInTick(FieldMembers, string) Mark { return Mark{Checked: true} }
+
+func standInText(m FieldMembers, _ string) Mark {
+	return Mark{Text: StandInText[:min(len(StandInText), cmp.Or(m.MaxLength, MaxText))]}
+}
 
 func initialsOf(name string) string {
 	var initials []rune

@@ -14,12 +14,15 @@ func TestEveryFieldTypeHasACompleteRow(t *testing.T) {
 		entered, handwritten := r.FilledBySigner(), r.Input == HandwritingInput
 		for what, holds := range map[string]bool{
 			"a name of its own":                 r.Type != "" && slices.IndexFunc(fieldTypes, func(o FieldRules) bool { return o.Type == r.Type }) == i,
-			"an input":                          slices.Contains([]Input{NoInput, HandwritingInput, TextInput, TickInput}, r.Input),
-			"a look":                            slices.Contains([]Look{ScriptLook, TextLook, DateLook, SquareLook}, r.Look),
+			"an input":                          slices.Contains([]Input{NoInput, HandwritingInput, TextInput, TickInput, FileInput}, r.Input),
+			"a look":                            slices.Contains([]Look{ScriptLook, TextLook, DateLook, SquareLook, CircleLook}, r.Look),
 			"a limit on text":                   r.MaxText > 0,
 			"a size for anchors":                r.AnchorSize.Width >= 1 && r.AnchorSize.Height >= 1,
 			"Fill just if it has no input":      (r.Fill != nil) == !entered,
-			"a stand-in just if it has input":   (r.StandIn != nil) == entered,
+			"a stand-in just if it has input":   (r.StandIn != nil) == (entered && r.Input != FileInput || r.AsksIfUnknown),
+			"a control for text or a tick":      (r.Control != "") == (r.Input == TextInput || r.Input == TickInput || r.AsksIfUnknown),
+			"an order just if it has bounds":    (r.Compare != nil) == r.Takes(MinMember),
+			"words for an empty box":            r.Input != TickInput || translated(r.Unticked),
 			"an input if optional or repeating": entered || !r.CanBeOptional && !r.Repeats,
 			"both names":                        translated(r.Name) && translated(r.LongName),
 			"a prompt and a refusal":            !entered || translated(r.Prompt) && translated(r.Missing),
@@ -40,10 +43,11 @@ func translated(text lang.Text) bool {
 
 func TestEveryFieldTypeAcceptsItsStandIn(t *testing.T) {
 	for _, r := range fieldTypes {
-		if !r.FilledBySigner() {
+		if r.StandIn == nil {
 			continue
 		}
-		if mark, err := r.StandIn("The Buyer").clean(r); err != nil || mark.empty() {
+		field := RuledField{Field{FieldMembers: FieldMembers{Options: []string{"Red"}}}, r}
+		if mark, err := r.StandIn(field.FieldMembers, "The Buyer").clean(field); err != nil || mark.empty() {
 			t.Errorf("the stand-in of %s becomes %+v, %v", r.Type, mark, err)
 		}
 	}

@@ -2,7 +2,7 @@ package document
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -13,17 +13,34 @@ import (
 	"github.com/paraph/paraph/internal/problem"
 )
 
-// Mark is what a signer put in one field: text, a PNG image, or a tick.
+// Mark is what a signer put in one field: text, a PNG image, a tick or a file.
 type Mark struct {
 	FieldID string `json:"field_id"`
 	Text    string `json:"text,omitempty"`
-	PNG     []byte `json:"png,omitempty"`
-	Checked bool   `json:"checked,omitempty"`
+	// Font names the handwriting of a typed signature. Empty is the default.
+	Font    string        `json:"font,omitempty"`
+	PNG     []byte        `json:"png,omitempty"`
+	Checked bool          `json:"checked,omitempty"`
+	File    *AttachedFile `json:"file,omitempty"`
 }
 
-func (m Mark) empty() bool { return m.Text == "" && len(m.PNG) == 0 && !m.Checked }
+// AttachedFile is what a signature says of a file that came with it.
+type AttachedFile struct {
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	ContentType string `json:"content_type"`
+	SizeBytes   int64  `json:"size_bytes"`
+	SHA256      string `json:"sha256"`
+}
 
-// CleanMarks checks what a signer entered against their fields, and returns it trimmed, in the order given.
+func (m Mark) empty() bool { return m.Text == "" && len(m.PNG) == 0 && !m.Checked && m.File == nil }
+
+func (m Mark) sameValue(other Mark) bool {
+	return m.Text == other.Text && m.Checked == other.Checked && bytes.Equal(m.PNG, other.PNG)
+}
+
+// CleanMarks checks what a signer entered against their fields, and returns it as it is stored: in the order given,
+// followed by the starting values that they left alone. An empty entry clears a starting value.
 // Entries for fields that Paraph fills, and empty ones, are dropped. Each of the others goes through drawable,
 // with every field that it fills, its own first.
 func (d *Document) CleanMarks(signerID string, entered []Mark, drawable func([]Field, Mark) (Mark, error)) ([]Mark, error) {
@@ -31,29 +48,11 @@ func (d *Document) CleanMarks(signerID string, entered []Mark, drawable func([]F
 	if err != nil {
 		return nil, err
 	}
-	var marks []Mark
-	var places []int // of the marks in entered
-	for i, mark := range entered {
-		if slices.ContainsFunc(entered[:i], func(m Mark) bool { return m.FieldID == mark.FieldID }) {
-			return nil, problem.Invalid(lang.T("document.field_given_twice"), "fields", i, "id")
-		}
-		field, mark, err := mark.cleanAmong(fields)
-		if err != nil {
-			return nil, problem.Within(err, "fields", i)
-		}
-		if field.Rules.FilledBySigner() && !mark.empty() {
-			marks, places = append(marks, mark), append(places, i)
-		}
+	marks, places, err := cleanEntered(fields, entered)
+	if err != nil {
+		return nil, err
 	}
-	fills := make([][]Field, len(marks))
-	for _, field := range fields {
-		switch i := d.markIndex(field, marks); {
-		case i >= 0 && marks[i].FieldID == field.ID:
-			fills[i] = slices.Insert(fills[i], 0, field.Field)
-		case i >= 0:
-			fills[i] = append(fills[i], field.Field)
-		}
-	}
+	fills := fieldsFilledBy(fields, marks)
 	given := slices.Clone(marks)
 	for i, mark := range given {
 		// A picture that is given several times is handled once, for all of its fields.
@@ -68,24 +67,139 @@ func (d *Document) CleanMarks(signerID string, entered []Mark, drawable func([]F
 			}
 		}
 		if marks[i], err = drawable(fills[i], mark); err != nil {
-			return nil, problem.Within(err, "fields", places[i])
+			return nil, problem.Within(naming(mark.FieldID, err), "fields", places[i])
 		}
 	}
-	for _, field := range fields {
-		if field.NeedsEntry() && d.markFor(field, marks).empty() {
-			return nil, field.leftEmpty()
-		}
+	marks = append(marks, startsLeftAlone(fields, entered, marks)...)
+	if open := Unanswered(fields, marks); len(open) > 0 {
+		return nil, open[0].leftEmpty()
 	}
 	return marks, nil
 }
 
-// leftEmpty calls the field what its signer sees.
-func (f RuledField) leftEmpty() error {
-	name := f.Rules.Name
-	if f.Label != "" {
-		name = lang.Verbatim(f.Label)
+// cleanEntered returns the entries that fill a field, and their places in entered.
+func cleanEntered(fields []RuledField, entered []Mark) (marks []Mark, places []int, _ error) {
+	answers := map[question]Mark{}
+	for i, mark := range entered {
+		if slices.ContainsFunc(entered[:i], func(m Mark) bool { return m.FieldID == mark.FieldID }) {
+			return nil, nil, problem.Invalid(lang.T("document.field_given_twice"), "fields", i, "id")
+		}
+		field, mark, err := mark.cleanAmong(fields)
+		if err != nil {
+			return nil, nil, problem.Within(err, "fields", i)
+		}
+		// An empty entry is an answer only where it could clear a value. An unticked button says nothing of the others.
+		if !field.Rules.FilledBySigner() || mark.empty() && (!field.Rules.Takes(ValueMember) || field.Rules.OneOfGroup()) {
+			continue
+		}
+		switch earlier, answered := answers[field.question()]; {
+		case answered && field.Rules.OneOfGroup():
+			return nil, nil, problem.InvalidFor(field.ID, lang.T("field.two_chosen").With(field.called()), "fields", i, "checked")
+		case answered && !mark.sameValue(earlier):
+			return nil, nil, problem.InvalidFor(field.ID, lang.T("field.two_values").With(field.called()), "fields", i)
+		}
+		if answers[field.question()] = mark; !mark.empty() {
+			marks, places = append(marks, mark), append(places, i)
+		}
 	}
-	return problem.InvalidFor(f.ID, f.Rules.Missing.With(name, f.Page), "fields")
+	return marks, places, nil
+}
+
+// startsLeftAlone returns the starting value of each question that has been neither answered nor cleared.
+func startsLeftAlone(fields []RuledField, entered, marks []Mark) (starts []Mark) {
+	listed := map[string]bool{}
+	for _, mark := range entered {
+		listed[mark.FieldID] = true
+	}
+	settled := answered(fields, marks)
+	for _, field := range fields {
+		if listed[field.ID] && !field.Start().empty() {
+			settled[field.question()] = true
+		}
+	}
+	for _, field := range fields {
+		if start := field.Start(); !start.empty() && !settled[field.question()] {
+			starts, settled[field.question()] = append(starts, start), true
+		}
+	}
+	return starts
+}
+
+// Unanswered returns the fields that need an entry and get none from the marks, one for each question.
+func Unanswered(fields []RuledField, marks []Mark) (open []RuledField) {
+	settled := answered(fields, marks)
+	for _, field := range fields {
+		if field.NeedsEntry() && !settled[field.question()] {
+			open, settled[field.question()] = append(open, field), true
+		}
+	}
+	return open
+}
+
+func answered(fields []RuledField, marks []Mark) map[question]bool {
+	settled := map[question]bool{}
+	for i, at := range markIndexes(fields, marks) {
+		if at >= 0 {
+			settled[fields[i].question()] = true
+		}
+	}
+	return settled
+}
+
+// markIndexes finds each field's mark, or gives -1. That is its own, or else that of a field with the same name.
+// Failing both, a required field that repeats takes the signer's first mark of its type.
+func markIndexes(fields []RuledField, marks []Mark) []int {
+	byID := map[string]RuledField{}
+	for _, field := range fields {
+		byID[field.ID] = field
+	}
+	own, shared, firstOfType := map[string]int{}, map[question]int{}, map[FieldType]int{}
+	for i, mark := range slices.Backward(marks) {
+		if field, known := byID[mark.FieldID]; known {
+			own[field.ID], shared[field.question()], firstOfType[field.Type] = i, i, i
+		}
+	}
+	indexes := make([]int, len(fields))
+	for i, field := range fields {
+		at, found := own[field.ID]
+		if !found && !field.Rules.OneOfGroup() {
+			at, found = shared[field.question()]
+		}
+		if !found && field.Rules.Repeats && !field.Optional {
+			at, found = firstOfType[field.Type]
+		}
+		if indexes[i] = at; !found {
+			indexes[i] = -1
+		}
+	}
+	return indexes
+}
+
+// fieldsFilledBy returns the fields that each mark fills, its own first.
+func fieldsFilledBy(fields []RuledField, marks []Mark) [][]Field {
+	fills := make([][]Field, len(marks))
+	for i, at := range markIndexes(fields, marks) {
+		switch field := fields[i].Field; {
+		case at >= 0 && marks[at].FieldID == field.ID:
+			fills[at] = slices.Insert(fills[at], 0, field)
+		case at >= 0:
+			fills[at] = append(fills[at], field)
+		}
+	}
+	return fills
+}
+
+// naming adds a field's id to a refusal that names none.
+func naming(fieldID string, err error) error {
+	if !problem.Is(err, problem.ValidationError) {
+		return err
+	}
+	named := *problem.From(err)
+	named.Faults = slices.Clone(named.Faults)
+	for i := range named.Faults {
+		named.Faults[i].ID = cmp.Or(named.Faults[i].ID, fieldID)
+	}
+	return &named
 }
 
 // CleanMark checks one mark by itself, and returns it trimmed, with its field. A required field refuses one that leaves no ink.
@@ -106,26 +220,30 @@ func (m Mark) cleanAmong(fields []RuledField) (RuledField, Mark, error) {
 	if at < 0 {
 		return RuledField{}, m, problem.Invalid(lang.T("document.not_one_your_fields"), "id")
 	}
-	m, err := m.clean(fields[at].Rules)
-	return fields[at], m, err
+	field := fields[at]
+	m, err := m.clean(field)
+	if err == nil && field.ReadOnly && !m.sameValue(field.Start()) {
+		err = problem.Invalid(lang.T("field.is_read_only").With(field.called()))
+	}
+	return field, m, naming(field.ID, err)
 }
 
-func (m Mark) clean(rules FieldRules) (Mark, error) {
-	text := strings.Join(strings.Fields(m.Text), " ")
-	if rules.KeepsLines {
-		text = lineEnds.Replace(m.Text)
+func (m Mark) clean(field RuledField) (_ Mark, err error) {
+	rules := field.Rules
+	if rules.Input != HandwritingInput || m.Text == "" {
+		m.Font = ""
 	}
-	if !strings.ContainsFunc(text, visible) {
-		text = ""
-	}
-	var err error
-	switch m.Text, err = cleanText(text, rules.MaxText, "text"); {
+	switch m.Text, err = field.cleanValue(rules, m.Text); {
 	case err != nil:
-		return m, err
+		return m, problem.Within(err, "text")
 	case rules.Input == TickInput && (m.Text != "" || len(m.PNG) > 0):
 		return m, problem.Invalid(lang.T("document.field_takes_only_checked"))
 	case rules.Input != TickInput && m.Checked:
 		return m, problem.Invalid(lang.T("document.field_not_checkbox"), "checked")
+	case rules.Input == FileInput && (m.Text != "" || len(m.PNG) > 0):
+		return m, problem.Invalid(lang.T("field.takes_only_file"))
+	case rules.Input != FileInput && m.File != nil:
+		return m, problem.Invalid(lang.T("field.takes_no_file"), "attachment_id")
 	case len(m.PNG) == 0:
 		return m, nil
 	case rules.Input == TextInput:
@@ -141,59 +259,6 @@ func visible(r rune) bool {
 	const brailleBlank = '\u2800'
 	return r != brailleBlank && !unicode.In(r, unicode.White_Space, unicode.Cc, unicode.Cf,
 		unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
-}
-
-// markIndex finds a field's own mark, or gives -1. A field that repeats takes the signer's first mark of its type instead.
-func (d *Document) markIndex(field RuledField, marks []Mark) int {
-	i := slices.IndexFunc(marks, func(m Mark) bool { return m.FieldID == field.ID })
-	if i < 0 && field.Rules.Repeats {
-		i = slices.IndexFunc(marks, func(m Mark) bool {
-			other, err := d.Field(m.FieldID)
-			return err == nil && other.Type == field.Type
-		})
-	}
-	return i
-}
-
-// HasMark reports whether one of the marks is for this field, as its own or repeated in it.
-func (d *Document) HasMark(field RuledField, marks []Mark) bool {
-	return d.markIndex(field, marks) >= 0
-}
-
-func (d *Document) markFor(field RuledField, marks []Mark) Mark {
-	var mark Mark
-	if i := d.markIndex(field, marks); i >= 0 {
-		mark = marks[i]
-	}
-	mark.FieldID = field.ID
-	return mark
-}
-
-// FilledField is a field with what is drawn in it. The mark names the field once its signer has signed, even if they left it empty.
-type FilledField struct {
-	Field Field
-	Mark  Mark
-}
-
-// Filled returns every field of a signer who has signed, with its mark. A date shows the signer's own day.
-func (d *Document) Filled(s *Signer, marks []Mark) ([]FilledField, error) {
-	zone, err := time.LoadLocation(s.TimeZone)
-	if err != nil {
-		return nil, fmt.Errorf("loading the time zone of signer %s: %w", s.ID, err)
-	}
-	fields, err := d.RuledFieldsOf(s.ID)
-	if err != nil {
-		return nil, err
-	}
-	var filled []FilledField
-	for _, field := range fields {
-		mark := d.markFor(field, marks)
-		if !field.Rules.FilledBySigner() {
-			mark = Mark{FieldID: field.ID, Text: field.Rules.Fill(s, s.DecidedAt.In(zone))}
-		}
-		filled = append(filled, FilledField{field.Field, mark})
-	}
-	return filled, nil
 }
 
 // CleanTimeZone checks an IANA zone name. None means UTC.

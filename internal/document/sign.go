@@ -3,6 +3,8 @@ package document
 import (
 	"strings"
 	"time"
+
+	"github.com/paraph/paraph/internal/lang"
 )
 
 // Act is what a signer did to sign.
@@ -11,6 +13,8 @@ type Act struct {
 	Consent     string
 	TimeZone    string
 	MarksSHA256 string
+	// Language is the one in which they signed.
+	Language lang.Language
 }
 
 // MaySign refuses a signer who cannot sign or decline now.
@@ -28,6 +32,7 @@ func (d *Document) Sign(id string, act Act, now time.Time) ([]Event, error) {
 		return nil, err
 	}
 	s.Status, s.DecidedAt, s.TimeZone, s.MarksSHA256 = HasSigned, now, act.TimeZone, act.MarksSHA256
+	s.SignedIn = act.Language
 	events := happened(SignerSigned, id, "email", s.Email, "name", s.Name, "consent", act.Consent, "time_zone", act.TimeZone,
 		"marks_sha256", act.MarksSHA256, "working_sha256", d.Preparation.WorkingSHA256)
 	return append(events, d.passTurn(now)...), nil

@@ -69,6 +69,8 @@ type Signer struct {
 	// DecidedAt is the one instant of signing or declining.
 	DecidedAt time.Time `json:"decided_at,omitzero"`
 	TimeZone  string    `json:"time_zone,omitempty"`
+	// SignedIn is the language in which the signer signed.
+	SignedIn lang.Language `json:"signed_in,omitempty"`
 	// MarksSHA256 identifies what the signer entered, which is stored beside the document.
 	MarksSHA256   string `json:"marks_sha256,omitempty"`
 	DeclineReason string `json:"decline_reason,omitempty"`

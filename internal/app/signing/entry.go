@@ -1,6 +1,7 @@
 package signing
 
 import (
+	"cmp"
 	"encoding/base64"
 	"strings"
 
@@ -20,12 +21,20 @@ type Entry struct {
 	Marks    []document.Mark
 }
 
-// MarkIn is one field's value, as JSON gives it.
+// MarkIn is one field's value, as JSON gives it. A field that is left out keeps its starting value, and one with only an id is cleared.
 type MarkIn struct {
-	ID       string `json:"id" doc:"The field." example:"c2a4e6f8-1b3d-4f57-9a6c-8e0b2d4f6a81"`
-	Text     string `json:"text,omitempty" doc:"For a signature, initials or free text." example:"The Buyer"`
-	ImagePNG string `json:"image_png,omitempty" doc:"For a signature or initials: a PNG file in base64."`
-	Checked  bool   `json:"checked,omitempty" doc:"For a checkbox."`
+	ID           string `json:"id" required:"false" doc:"The field. With no other member, this clears its starting value." example:"c2a4e6f8-1b3d-4f57-9a6c-8e0b2d4f6a81"`
+	Text         string `json:"text,omitempty" doc:"For a signature, initials, free text, one of a choice's options, a number such as 1234.50 or a date such as 2027-03-02. Also the name of a signer who has none." example:"The Buyer"`
+	Font         string `json:"font,omitempty" doc:"For a typed signature or initials: the handwriting."`
+	ImagePNG     string `json:"image_png,omitempty" doc:"For a signature or initials: a PNG file in base64."`
+	Checked      bool   `json:"checked,omitempty" doc:"For a checkbox or a radio button."`
+	AttachmentID string `json:"attachment_id,omitempty" doc:"For an attachment: the file that was uploaded."`
+
+	// The answer that starts an upload can be given back whole.
+	FieldID         string            `json:"field_id,omitempty" doc:"Stands in for id."`
+	UploadURL       string            `json:"upload_url,omitempty" doc:"Ignored."`
+	UploadHeaders   map[string]string `json:"upload_headers,omitempty" doc:"Ignored."`
+	UploadExpiresAt string            `json:"upload_expires_at,omitempty" doc:"Ignored."`
 }
 
 // Marks reads a request's member "fields".
@@ -36,7 +45,11 @@ func Marks(fields []MarkIn) ([]document.Mark, error) {
 		if err != nil {
 			return nil, problem.Invalid(lang.T("signing.expected_png_file_in"), "fields", i, "image_png")
 		}
-		marks = append(marks, document.Mark{FieldID: strings.ToLower(field.ID), Text: field.Text, PNG: image, Checked: field.Checked})
+		mark := document.Mark{FieldID: strings.ToLower(cmp.Or(field.ID, field.FieldID)), Text: field.Text, Font: field.Font, PNG: image, Checked: field.Checked}
+		if field.AttachmentID != "" {
+			mark.File = &document.AttachedFile{ID: strings.ToLower(field.AttachmentID)}
+		}
+		marks = append(marks, mark)
 	}
 	return marks, checkPictureTotal(marks)
 }

@@ -55,7 +55,10 @@ func (s *Service) Saved(ctx context.Context, v *Visit) (Saved, error) {
 
 // markOut is the reverse of Marks.
 func markOut(fieldID string, mark document.Mark) MarkIn {
-	out := MarkIn{ID: fieldID, Text: mark.Text, Checked: mark.Checked}
+	out := MarkIn{ID: fieldID, Text: mark.Text, Font: mark.Font, Checked: mark.Checked}
+	if mark.File != nil {
+		out.AttachmentID = mark.File.ID
+	}
 	if len(mark.PNG) > 0 {
 		out.ImagePNG = pngURLPrefix + base64.StdEncoding.EncodeToString(mark.PNG)
 	}

@@ -46,19 +46,27 @@ func (s *Service) withStandIns(d *document.Document, layout *document.Layout, si
 		name = document.StandInText
 	}
 	marks := slices.Clone(given)
-	for _, field := range fields {
-		if !field.NeedsEntry() || d.HasMark(field, given) {
-			continue
+	for _, field := range document.Unanswered(fields, document.WithStarts(fields, given)) {
+		if field.Rules.StandIn != nil {
+			marks = append(marks, s.standIn(d, layout, field, document.Sharing(fields, field), name))
 		}
-		mark := field.Rules.StandIn(name)
-		mark.FieldID = field.ID
-		// A name can be too long for its field, and every field takes one letter.
-		for _, shorter := range []string{document.StandInText, "X"} {
-			if mark.Text != "" && s.checkFit(layout, []document.Field{field.Field}, mark.Text) != nil {
-				mark.Text = shorter
-			}
-		}
-		marks = append(marks, mark)
 	}
 	return marks, nil
+}
+
+// standIn takes the first text that the field's rule admits and that fits wherever it is drawn.
+// A name can be too long for its field, and so can an option.
+func (s *Service) standIn(d *document.Document, layout *document.Layout, field document.RuledField, fills []document.Field, name string) document.Mark {
+	mark := field.Rules.StandIn(field.FieldMembers, name)
+	mark.FieldID = field.ID
+	if mark.Text == "" {
+		return mark
+	}
+	for _, text := range slices.Concat([]string{mark.Text, document.StandInText, "X"}, field.Options) {
+		other := document.Mark{FieldID: field.ID, Text: text}
+		if _, _, err := d.CleanMark(field.SignerID, other); err == nil && s.checkFit(layout, fills, text) == nil {
+			return other
+		}
+	}
+	return mark
 }

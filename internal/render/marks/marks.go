@@ -18,7 +18,7 @@ func For(f document.FilledField) (pdf.Mark, error) {
 	if err != nil {
 		return pdf.Mark{}, fmt.Errorf("drawing field %s: %w", f.Field.ID, err)
 	}
-	set, err := entry.In(f.Field, f.Mark.Text)
+	set, err := entry.In(f.Field, f.Text())
 	if err != nil {
 		return pdf.Mark{}, err
 	}

@@ -3,6 +3,7 @@ package assets
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"testing"
 
@@ -11,9 +12,11 @@ import (
 
 // sharedColumns are what both tables say of a field type.
 type sharedColumns struct {
-	Input                  document.Input
-	Look                   document.Look
-	CanBeOptional, Repeats bool
+	Input                                 document.Input
+	Look                                  document.Look
+	Control                               document.Control
+	Members, Needs                        []document.Member
+	CanBeOptional, Repeats, AsksIfUnknown bool
 }
 
 type browserRow struct {
@@ -50,8 +53,8 @@ func browserRows(t *testing.T) map[document.FieldType]browserRow {
 func TestTheBrowserHasTheServersFieldTypes(t *testing.T) {
 	rows := browserRows(t)
 	for _, rules := range document.FieldTypes() {
-		want := sharedColumns{rules.Input, rules.Look, rules.CanBeOptional, rules.Repeats}
-		if got := rows[rules.Type].sharedColumns; got != want {
+		want := sharedColumns{rules.Input, rules.Look, rules.Control, rules.Members, rules.Needs, rules.CanBeOptional, rules.Repeats, rules.AsksIfUnknown}
+		if got := rows[rules.Type].sharedColumns; fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("%s is %+v in the browser, and %+v on the server", rules.Type, got, want)
 		}
 	}
@@ -69,7 +72,7 @@ func TestEveryFieldTypeHasACompleteRowInTheBrowser(t *testing.T) {
 			"a size":                              row.Size.Width >= 1 && row.Size.Height >= 1,
 			"a suggestion just if handwritten":    (row.Suggests != "") == (row.Input == document.HandwritingInput),
 			"something to show just if automatic": (row.Shows != "") == (row.Input == document.NoInput),
-			"a typeface for its look":             row.Look == document.SquareLook || bytes.Contains(faces, []byte("--face-"+row.Look+":")),
+			"a typeface for its look":             row.Input == document.TickInput || bytes.Contains(faces, []byte("--face-"+row.Look+":")),
 		} {
 			if !holds {
 				t.Errorf("the row of %s needs %s", name, what)
