@@ -3,12 +3,14 @@ package document
 import (
 	"cmp"
 	"fmt"
+	"math/big"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/problem"
 )
 
 // FieldType is what goes into a field. Code asks a type for its Rules, and does not compare it with a name.
@@ -27,6 +29,7 @@ const (
 	DateInput       FieldType = "date_input"
 	AttachmentField FieldType = "attachment"
 	Choice          FieldType = "choice"
+	Number          FieldType = "number"
 )
 
 // Input is what a signer enters in a field.
@@ -234,6 +237,39 @@ var fieldTypes = []FieldRules{
 		Description: lang.T("mark.text"),
 		Prompt:      lang.T("field_types.choice.prompt"),
 		Missing:     lang.T("field.is_not_chosen"),
+	},
+	{
+		Type: Number, Input: TextInput, Control: DecimalControl, Look: TextLook, MaxText: 40, CanBeOptional: true,
+		Members:    []Member{ValueMember, ReadOnlyMember, MinMember, MaxMember},
+		AnchorSize: Size{110, 24},
+		// The digits stay text, so that nothing is rounded and 1234.50 keeps its zero.
+		Clean: func(_ FieldMembers, text string) (string, error) {
+			digits, negative := strings.CutPrefix(text, "-")
+			if !negative {
+				digits = strings.TrimPrefix(text, "+")
+			}
+			whole, decimals, _ := strings.Cut(digits, ".")
+			if all := whole + decimals; all == "" || strings.Trim(all, "0123456789") != "" {
+				return "", problem.Invalid(lang.T("field.expected_number"))
+			}
+			digits = strings.TrimSuffix(cmp.Or(whole, "0")+"."+decimals, ".")
+			if negative && strings.Trim(digits, "0.") != "" {
+				return "-" + digits, nil
+			}
+			return digits, nil
+		},
+		Compare: func(a, b string) int {
+			var x, y big.Rat
+			x.SetString(a)
+			y.SetString(b)
+			return x.Cmp(&y)
+		},
+		StandIn:     func(m FieldMembers, _ string) Mark { return Mark{Text: cmp.Or(m.Min, m.Max, "1")} },
+		Name:        lang.T("field_types.number.name"),
+		LongName:    lang.T("field_types.number.long_name"),
+		Description: lang.T("mark.text"),
+		Prompt:      lang.T("field_types.number.prompt"),
+		Missing:     lang.T("field.is_empty"),
 	},
 }
 

@@ -31,6 +31,7 @@ const fieldTypes = {
   date_input: { input: "text", control: "date", look: "date", members: ["value", "read_only"], canBeOptional: true, repeats: false, size: { width: 110, height: 26 } },
   attachment: { input: "file", look: "text", members: [], canBeOptional: true, repeats: false, size: { width: 180, height: 26 } },
   choice: { input: "text", control: "select", look: "text", members: ["value", "read_only", "options"], needs: ["options"], canBeOptional: true, repeats: false, size: { width: 180, height: 26 } },
+  number: { input: "text", control: "decimal", look: "text", members: ["value", "read_only", "min", "max"], canBeOptional: true, repeats: false, size: { width: 110, height: 26 } },
 };
 
 /** @param {string} name */
