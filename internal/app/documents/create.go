@@ -91,14 +91,6 @@ func (s *Service) Discard(ctx context.Context, by access.Caller, id string) erro
 // UploadTarget is where a client PUTs its file.
 type UploadTarget = files.Target
 
-// UploadTarget signs the upload of a document that Create has returned.
-func (s *Service) UploadTarget(ctx context.Context, by access.Caller, d *document.Document) (UploadTarget, error) {
-	if err := by.CheckOn(d, access.WriteDocuments); err != nil {
-		return UploadTarget{}, err
-	}
-	return s.files.UploadTarget(ctx, d.ID, 0, d.File)
-}
-
 // UploadTargets signs the upload of each file, in order, of a document that Create has returned.
 func (s *Service) UploadTargets(ctx context.Context, by access.Caller, d *document.Document) ([]UploadTarget, error) {
 	if err := by.CheckOn(d, access.WriteDocuments); err != nil {
