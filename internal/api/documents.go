@@ -71,12 +71,13 @@ func (in SendOptionsIn) defaults() document.Defaults {
 type SendingIn struct {
 	SendOptionsIn
 	Anchors *AnchorsIn `json:"anchors,omitempty" doc:"If given, even as {}, each placeholder such as {{svc:signature:1}} in the file becomes a field, and signers need no other."`
+	Form    *FormIn    `json:"form,omitempty" doc:"If given, the fields of the PDF's own form become fields. Without it, the form is flattened as it shows."`
 }
 
 func (in SendingIn) sending() document.Sending {
 	return document.Sending{
 		ExpiryDays: in.ExpiryDays, Delivery: document.Delivery(in.Delivery), Verification: document.Verification(in.Verification),
-		Certificate: in.Certificate, Anchors: in.Anchors.anchors(),
+		Certificate: in.Certificate, Anchors: in.Anchors.anchors(), Form: in.Form.use(),
 	}.WithReminders(in.ReminderDays)
 }
 

@@ -48,6 +48,9 @@ const (
 	FieldAdded         EventType = "field.added"
 	FieldChanged       EventType = "field.changed"
 	AnchorsPlaced      EventType = "anchors.placed"
+	FormTaken          EventType = "form.taken"
+	FormCleared        EventType = "form.cleared"
+	FormRestored       EventType = "form.restored"
 	FieldRemoved       EventType = "field.removed"
 )
 

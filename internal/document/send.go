@@ -30,6 +30,10 @@ type Sending struct {
 	Sender string `json:"sender"`
 	// Anchors, if set, makes fields from the placeholders in the file.
 	Anchors *Anchors `json:"anchors,omitempty"`
+	// Form, if set, makes fields from the file's own form.
+	Form *FormUse `json:"form,omitempty"`
+	// FlattenedFields is set on sending, to the size of an unfilled form that gave no fields.
+	FlattenedFields int `json:"flattened_fields,omitempty"`
 	// ViaDashboard is set if the owner sent it by hand, wherever the draft came from.
 	ViaDashboard bool `json:"via_dashboard,omitempty"`
 	// Revision is that of the arrangement which the owner sent by hand.
@@ -93,6 +97,11 @@ func (d *Document) RequestSend(how Sending, layout *Layout, now time.Time) ([]Ev
 		return nil, err
 	}
 	d.Sending = &how
+	if how.Anchors != nil { // their members are stored
+		if err := d.checkRoom(); err != nil {
+			return nil, err
+		}
+	}
 	for i := range d.Signers {
 		d.Signers[i].Delivery = cmp.Or(d.Signers[i].Delivery, how.Delivery)
 		d.Signers[i].Verification = cmp.Or(d.Signers[i].Verification, how.Verification)
@@ -132,6 +141,8 @@ func (d *Document) checkRepeat(how Sending) error {
 		{"verification", how.Verification != "" && how.Verification != cmp.Or(first.Verification, NoVerification)},
 		{"certificate", how.Certificate != nil && *how.Certificate != d.WithCertificate()},
 		{"anchors", how.Anchors != nil && !sameAnchors(how.Anchors, first.Anchors)},
+		{"form", how.Form != nil && !how.Form.same(first.Form)},
+		{"date_format", cmp.Or(trial.DateFormat, ISODates) != cmp.Or(d.DateFormat, ISODates)},
 		{"subject", trial.Subject != d.Subject},
 		{"message", trial.Message != d.Message},
 		{"metadata", !maps.Equal(trial.Metadata, d.Metadata)},
@@ -169,31 +180,46 @@ func (d *Document) checkSendable(how Sending) error {
 	if len(d.Signers) == 0 {
 		return problem.Invalid(lang.T("document.at_least_one_signer"), "signers")
 	}
+	if err := d.checkFormUse(how.Form); err != nil {
+		return problem.Within(err, "form")
+	}
 	if how.Anchors != nil {
 		return how.Anchors.check()
 	}
 	for i, signer := range d.Signers {
-		if len(d.FieldsOf(signer.ID)) == 0 {
+		if len(d.FieldsOf(signer.ID)) == 0 && !how.Form.names(i+1) {
 			return problem.Invalid(lang.T("document.every_signer_needs_field"), "signers", i, "fields")
 		}
 	}
-	return nil
+	if how.Form != nil {
+		return nil // it may add buttons to a group
+	}
+	return checkQuestions(d.Fields)
 }
 
-// send places the anchors, checks the other fields against the real pages and gives the first signer the turn.
-// On an error it changes nothing.
+// send makes the fields that were asked for, and gives the first signer the turn. On an error it changes nothing.
 func (d *Document) send(layout *Layout, now time.Time) ([]Event, error) {
-	placed, err := d.anchorFields(layout)
+	fields := make([]Field, len(d.Fields))
+	for i, field := range d.Fields {
+		var err error
+		if fields[i], err = layout.place(field); err != nil {
+			return nil, problem.Within(err, "fields", i)
+		}
+	}
+	grown := *d
+	grown.Fields = fields
+	if err := grown.addFormFields(layout); err != nil {
+		return nil, problem.Within(err, "form")
+	}
+	anchored, err := grown.anchorFields(layout)
 	if err != nil {
 		return nil, err
 	}
-	fields := make([]Field, len(d.Fields))
-	for i, field := range d.Fields {
-		if field.Box, err = layout.fit(field.Box); err != nil {
-			return nil, problem.Within(err, "fields", i)
-		}
-		fields[i] = field
+	grown.Fields = append(grown.Fields, anchored...)
+	if err := cmp.Or(grown.checkNobodyLeftOut(), checkQuestions(grown.Fields)); err != nil {
+		return nil, err
 	}
-	d.Status, d.Fields = Pending, append(fields, placed...)
-	return slices.Concat(d.anchorEvents(placed), happened(DocumentSent, ""), d.passTurn(now)), nil
+	*d = grown
+	d.Status = Pending
+	return slices.Concat(d.settleForm(layout), d.anchorEvents(anchored), happened(DocumentSent, ""), d.passTurn(now)), nil
 }

@@ -211,7 +211,10 @@ func (r *formReader) readLook(b *formBox) {
 	f := r.file
 	var style fieldText
 	style.readStyle(f, f.Text(fieldEntry(f, b.widget, "DA")))
-	b.FontSize, b.Align = style.fontSize, textAlign(f.Int(fieldEntry(f, b.widget, "Q")))
+	b.Align = textAlign(f.Int(fieldEntry(f, b.widget, "Q")))
+	if style.fontSize <= b.Height { // false too for "NaN", which parses as a number
+		b.FontSize = style.fontSize
+	}
 	stored, ok := storedAppearance(f, b.widget)
 	b.inked = b.Value != "" || ok && strings.TrimSpace(shownBy(f, stored)) != ""
 	// Only the file's own font may have the letters of a value.
