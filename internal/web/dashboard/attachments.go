@@ -1,0 +1,5 @@
+package dashboard
+
+func downloadAttachment(q *request) error {
+	return q.sendTo(q.Documents.AttachmentURL(q.ctx, q.by, q.id("id"), q.id("field")))
+}
