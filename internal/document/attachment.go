@@ -1,6 +1,7 @@
 package document
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -238,6 +239,9 @@ func (a Attachment) DecryptedCopy() string { return uuid.NewSHA1(uuid.Nil, []byt
 
 // attachmentExtensions has the types that a signer can attach, each with its usual extension first.
 var attachmentExtensions = map[string][]string{PDF: {".pdf"}, "image/jpeg": {".jpg", ".jpeg"}, "image/png": {".png"}}
+
+// AttachmentTypes returns the media types that a signer can attach.
+func AttachmentTypes() []string { return slices.Sorted(maps.Keys(attachmentExtensions)) }
 
 // Extension goes by what a clean file holds.
 func (a Attachment) Extension() string { return attachmentExtensions[a.ContentType][0] }

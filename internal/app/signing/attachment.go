@@ -190,9 +190,12 @@ func latestFor(fieldID string, uploads []*document.Attachment) (latest *document
 // attachStandIns gives each required attachment field that has no upload a blank picture, and returns the document with them.
 // The picture is Paraph's own, so no verdict is awaited.
 func (s *Service) attachStandIns(ctx context.Context, d *document.Document, signer *document.Signer) (*document.Document, error) {
-	uploads := d.UploadsOf(signer)
+	uploads, err := s.settle(ctx, d, signer.ID, func(*document.Attachment) bool { return true })
+	if err != nil {
+		return nil, err
+	}
 	for _, field := range d.AttachmentFields(signer.ID) {
-		if field.Optional || latestFor(field.ID, uploads) != nil {
+		if a := latestFor(field.ID, uploads); field.Optional || a != nil && a.Stage != document.AttachmentAwaited {
 			continue
 		}
 		var picture bytes.Buffer

@@ -96,4 +96,4 @@ func (p signingPages) admittingUploads(r *http.Request, v *signing.Visit, policy
 }
 
 // AttachmentMB is the limit that the form states.
-func (formPage) AttachmentMB() int { return document.MaxAttachmentBytes >> 20 }
+func (formView) AttachmentMB() int { return document.MaxAttachmentBytes >> 20 }
