@@ -61,6 +61,7 @@ func downloadOperations() []operation {
 				"that is signed with the seal key. paraph verify checks it offline. 404 until the document is sealed.",
 			refusals: []problem.Code{problem.SealUnavailable, problem.TestModeUnavailable},
 		}, getEvidence, showFile[zipFile]),
+		attachmentOperation(),
 	}
 }
 

@@ -116,10 +116,13 @@ func (op operation) describeSuccess(schemas huma.Registry, route topology.Route,
 	if route.Method == http.MethodPost {
 		response.Headers["Idempotent-Replayed"] = header("true if this is the stored answer to an earlier request.")
 	}
-	switch mediaType, isFile := fileTypes[op.out]; {
+	switch mediaTypes, isFile := fileTypes[op.out]; {
 	case op.out == reflect.TypeFor[nothing]():
 	case isFile:
-		response.Content = map[string]*huma.MediaType{mediaType: {Schema: &huma.Schema{Type: "string", Format: "binary"}}}
+		response.Content = map[string]*huma.MediaType{}
+		for _, mediaType := range mediaTypes {
+			response.Content[mediaType] = &huma.MediaType{Schema: &huma.Schema{Type: "string", Format: "binary"}}
+		}
 	default:
 		schema := schemas.Schema(op.out, true, "")
 		schema.Nullable = false

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"net/http"
@@ -55,9 +56,15 @@ type nothing struct{}
 type (
 	pdfFile []byte
 	zipFile []byte
+	// attachedFile is of one of several types, so its operation sets the header.
+	attachedFile []byte
 )
 
-var fileTypes = map[reflect.Type]string{reflect.TypeFor[pdfFile](): document.PDF, reflect.TypeFor[zipFile](): evidence.MediaType}
+var fileTypes = map[reflect.Type][]string{
+	reflect.TypeFor[pdfFile]():      {document.PDF},
+	reflect.TypeFor[zipFile]():      {evidence.MediaType},
+	reflect.TypeFor[attachedFile](): document.AttachmentTypes(),
+}
 
 // define makes an operation that decodes an In, does its work, and shows the result as an Out.
 func define[In, Result, Out any](a about, do func(*call, In) (Result, error), show func(*call, Result, *reply) (Out, error)) operation {
@@ -113,8 +120,8 @@ func setBody(r *reply, out any) error {
 	if _, empty := out.(nothing); empty {
 		return nil
 	}
-	if mediaType, isFile := fileTypes[reflect.TypeOf(out)]; isFile {
-		r.Header.Set("Content-Type", mediaType)
+	if mediaTypes, isFile := fileTypes[reflect.TypeOf(out)]; isFile {
+		r.Header.Set("Content-Type", cmp.Or(r.Header.Get("Content-Type"), mediaTypes[0]))
 		r.Body = reflect.ValueOf(out).Bytes()
 		return nil
 	}

@@ -135,6 +135,14 @@ func (d *Document) AttachmentFields(signerID string) []Field {
 	return slices.DeleteFunc(d.FieldsOf(signerID), func(f Field) bool { return !f.TakesFile() })
 }
 
+// checkAttachmentCount refuses a document with more attachment fields than it can have.
+func (d *Document) checkAttachmentCount() error {
+	if fields := slices.DeleteFunc(slices.Clone(d.Fields), func(f Field) bool { return !f.TakesFile() }); len(fields) > MaxAttachmentFields {
+		return problem.Invalid(lang.T("attachment.too_many_fields").With(MaxAttachmentFields))
+	}
+	return nil
+}
+
 // TakesFile reports whether the field is filled by an upload.
 func (f Field) TakesFile() bool {
 	rules, err := f.Type.Rules()

@@ -64,6 +64,9 @@ type Signer struct {
 	// MailTrouble is nil while the signer's mail goes out as it should.
 	MailTrouble *MailTrouble `json:"mail_trouble,omitempty"`
 
+	// Uploads is nil until the signer begins one.
+	Uploads *Uploads `json:"uploads,omitempty"`
+
 	// ViewedAt is when the signer first opened the document. It stays zero for one who decides without the page.
 	ViewedAt time.Time `json:"viewed_at,omitzero"`
 	// DecidedAt is the one instant of signing or declining.

@@ -48,6 +48,7 @@ func APIFunctions() []Function {
 		route("create-field", "POST", document+"/signature-fields", commits, reads(DocumentPrefix)),
 		route("update-field", "PATCH", document+"/signature-fields/{field_id}", commits, reads(DocumentPrefix)),
 		route("delete-field", "DELETE", document+"/signature-fields/{field_id}", commits),
+		streaming(route("download-attachment", "GET", document+"/signature-fields/{field_id}/file", readsKnown(ScanPrefix))),
 
 		route("list-signers", "GET", document+"/signers"),
 		route("create-signer", "POST", document+"/signers", commits),
@@ -58,7 +59,8 @@ func APIFunctions() []Function {
 		route("delete-signer", "DELETE", signer, commits),
 		route("reopen-signer", "POST", signer+"/reopen", commits),
 
-		typesetting(route("test-sign", "POST", "/test"+signer+"/sign", commits, discardsEntries, reads(DocumentPrefix), writes(DocumentPrefix))),
+		typesetting(route("test-sign", "POST", "/test"+signer+"/sign", commits, discardsEntries,
+			reads(UploadPrefix, DocumentPrefix), writes(ScanPrefix, DocumentPrefix))),
 		route("test-decline", "POST", "/test"+signer+"/decline", commits, discardsEntries),
 		route("test-expire", "POST", "/test"+signer+"/expire", commits),
 		route("test-code", "GET", "/test"+signer+"/code", commits, readsSecret),
@@ -135,14 +137,15 @@ func webFunctions() []Function {
 			// It renders pages while a signer waits, which takes a whole processor and room for PDFium.
 			Name: SigningPage, Program: WebProgram, MemoryMB: 2048, Timeout: gatewayTimeout, NeedsFonts: true,
 			Routes: []Route{{"ANY", "/sign/{proxy+}"}},
-			Grants: slices.Concat(commits, savesEntries, readsSecret, reads(DocumentPrefix), writes(DocumentPrefix), readsArchive),
+			Grants: slices.Concat(commits, savesEntries, readsSecret, readsArchive,
+				reads(UploadPrefix, DocumentPrefix), writes(UploadPrefix, ScanPrefix, DocumentPrefix)),
 		},
 		{
 			Name: Dashboard, Program: WebProgram, MemoryMB: 1769, Timeout: gatewayTimeout, NeedsFonts: true,
 			Routes: []Route{{"ANY", "/"}, {"ANY", "/app"}, {"ANY", "/app/{proxy+}"}},
 			Grants: slices.Concat(
 				commits, deletesItems, queriesTable, readsSecret, feeds(Mail, Webhook), readsArchive,
-				reads(SettingsPrefix, UploadPrefix, DocumentPrefix), writes(UploadPrefix, ScanPrefix, DocumentPrefix),
+				reads(SettingsPrefix, UploadPrefix, ScanPrefix, DocumentPrefix), writes(UploadPrefix, ScanPrefix, DocumentPrefix),
 			),
 		},
 		sealedDownload(DashboardReport, "/app/reports/{document_id}"),

@@ -65,31 +65,13 @@ func (f *Files) KeepEvidence(ctx context.Context, d *document.Document, sealedSH
 	return file, content, err
 }
 
-// Source is a file in the files bucket that belongs in a document's evidence.
-type Source struct {
-	// Name is the file's in the evidence. It holds no text that a user chose.
-	Name   string
-	SHA256 string
-	key    string
-}
-
-// Sources lists what a document's evidence holds of the files that it was made from.
-func Sources(d *document.Document) []Source {
-	original := Source{Name: "original.pdf", SHA256: d.Preparation.OriginalSHA256, key: Original(d).Key()}
-	if d.ContentType == document.DOCX {
-		original.Name = "original.docx"
-	}
-	return []Source{original}
-}
-
-// ReadSource returns a source from the files bucket, after checking its hash.
-func (f *Files) ReadSource(ctx context.Context, source Source) ([]byte, error) {
-	return f.readVerified(ctx, f.in(source.key), source.SHA256)
-}
-
 // KeepSource copies a source to beside the seal, unless it is there. It holds none of it in memory.
 func (f *Files) KeepSource(ctx context.Context, d *document.Document, source Source) (document.StoredFile, error) {
 	file := document.StoredFile{Name: source.Name, SHA256: source.SHA256}
+	if source.content != nil {
+		file, _, err := f.KeepEvidence(ctx, d, d.Seal.SHA256, source.Name, "application/json", source.content)
+		return file, err
+	}
 	to := f.beside(d, file)
 	about, err := f.examine(ctx, to, source.SHA256)
 	if err == nil {

@@ -176,11 +176,6 @@ func (f *Files) ReadCopy(ctx context.Context, c Copy) ([]byte, error) {
 	return data, err
 }
 
-// ReadOriginal returns the file as it was uploaded, after checking its hash.
-func (f *Files) ReadOriginal(ctx context.Context, d *document.Document) ([]byte, error) {
-	return f.readVerified(ctx, f.in(Original(d).Key()), d.Preparation.OriginalSHA256)
-}
-
 // CopyTag returns the value of a tag on a copy's current version, which is empty if it has no such tag, or ErrNotFound.
 func (f *Files) CopyTag(ctx context.Context, c Copy, name string) (string, error) {
 	out, err := f.client.GetObjectTagging(ctx, &s3.GetObjectTaggingInput{Bucket: &f.bucket, Key: new(c.Key())})

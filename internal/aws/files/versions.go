@@ -91,6 +91,9 @@ func (f *Files) needs(d *document.Document) map[string]string {
 			needed[marksKey(d.ID, s.MarksSHA256)] = s.MarksSHA256
 		}
 	}
+	for _, source := range attachmentSources(d) {
+		needed[source.key] = source.SHA256
+	}
 	for o, hash := range f.sealObjects(d) {
 		if o.bucket == f.bucket {
 			needed[o.key] = hash

@@ -56,6 +56,7 @@ func Handler(s settings.Settings, services Services, now func() time.Time) http.
 	d := &dashboard{Services: services, baseURL: s.BaseURL, prefix: s.Prefix, now: now, site: page.New(s, templates), mux: http.NewServeMux()}
 	d.accountRoutes()
 	d.documentRoutes()
+	d.attachmentRoutes()
 	d.changeRoutes()
 	d.keyRoutes()
 	d.webhookRoutes()

@@ -59,6 +59,7 @@ func (p signingPages) routes() http.Handler {
 	mux.Handle("GET /sign/{token}/pages/{page}/content", p.withVisit(p.pageContent))
 	mux.Handle("GET /sign/{token}/files/{number}", p.withVisit(p.attachedFile))
 	p.entryRoutes(mux)
+	p.attachmentRoutes(mux)
 	p.newLinkRoutes(mux)
 	mux.Handle("GET /sign/fonts/script.ttf", font(text.Script))
 	mux.Handle("GET /sign/fonts/text.ttf", font(text.Regular))

@@ -26,7 +26,7 @@ func GuardDutyHandler(table *store.Store, bucket *files.Files, bucketName string
 	s := guardDutyScan{scan{table, bucket, func(ctx context.Context, d *document.Document, index int) (malware.Finding, error) {
 		return readTag(ctx, bucket, d, index)
 	}}, bucketName}
-	return queue.Handlers{Copy: s.onCopy, Nudge: s.onNudge, ScanResult: s.onResult}.Handler()
+	return guardedAttachments(table, bucket, bucketName).before(queue.Handlers{Copy: s.onCopy, Nudge: s.onNudge, ScanResult: s.onResult}).Handler()
 }
 
 // readTag makes up for a lost event: GuardDuty scans unasked, tags the object and sends an event.

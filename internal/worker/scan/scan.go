@@ -42,7 +42,7 @@ func Handler(table *store.Store, bucket *files.Files, scanner malware.Scanner) l
 		outcome, err := examine(ctx, bucket, scanner, files.UnderScan(d, index))
 		return malware.Finding{Outcome: outcome}, err
 	}}
-	return queue.Handlers{Copy: s.onCopy, Nudge: s.onNudge, ScanResult: ignoreResult}.Handler()
+	return handedAttachments(table, bucket, scanner).before(queue.Handlers{Copy: s.onCopy, Nudge: s.onNudge, ScanResult: ignoreResult}).Handler()
 }
 
 func examine(ctx context.Context, bucket *files.Files, scanner malware.Scanner, c files.Copy) (malware.Outcome, error) {

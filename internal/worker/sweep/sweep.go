@@ -123,6 +123,9 @@ func (s sweeper) handle(ctx context.Context, due store.Due, now time.Time) error
 
 func (s sweeper) document(ctx context.Context, id string, now time.Time) error {
 	d, events, err := s.Store.Tick(ctx, id)
+	if err == nil && d.UploadsNeedScanner() {
+		err = s.Queues.Nudge(ctx, topology.Scan, id, 0)
+	}
 	switch {
 	case problem.Is(err, problem.NotFound):
 		return nil

@@ -20,20 +20,23 @@ type part struct {
 
 func (r *run) parts(ctx context.Context, d *document.Document) []part {
 	sealed := d.Seal != nil
-	original := "original.pdf"
-	if d.ContentType == document.DOCX {
-		original = "original.docx"
-	}
-	return []part{
+	parts := []part{
 		{"document.json", true, func() ([]byte, error) { return readable(r.Shapes.Document(d)) }},
 		{"audit-trail.json", true, func() ([]byte, error) { return r.trail(ctx, d) }},
-		{original, d.Preparation.Scan == document.ScanClean, func() ([]byte, error) { return r.original(ctx, d) }},
 		{"working.pdf", d.Preparation.WorkingSHA256 != "", func() ([]byte, error) { return r.Files.Working(ctx, d) }},
 		{"audit-report.pdf", d.SendRequested(), func() ([]byte, error) { return content(r.Documents.AuditReport(ctx, r.by, d.ID, r.Language)) }},
 		{"sealed.pdf", sealed, func() ([]byte, error) { return content(r.Documents.Sealed(ctx, r.by, d.ID)) }},
 		{"certificate.pdf", sealed, func() ([]byte, error) { return content(r.Documents.Certificate(ctx, r.by, d.ID)) }},
 		{"evidence.zip", sealed, func() ([]byte, error) { return content(r.Documents.Evidence(ctx, r.by, d.ID, r.Language)) }},
 	}
+	add := func(sources []files.Source, exists bool) {
+		for _, source := range sources {
+			parts = append(parts, part{source.Name, exists, func() ([]byte, error) { return r.Files.ReadSource(ctx, source) }})
+		}
+	}
+	add(files.UploadSources(d), d.Preparation.Scan == document.ScanClean)
+	add(files.DataSources(d), true)
+	return parts
 }
 
 func content(file documents.File, err error) ([]byte, error) { return file.Content, err }
@@ -44,14 +47,6 @@ func (r *run) trail(ctx context.Context, d *document.Document) ([]byte, error) {
 		return nil, err
 	}
 	return readable(r.Shapes.Trail(audit.UpTo(trail, d.AuditHash)))
-}
-
-// original checks the file's hash if there is one. A file that inspection has not accepted has none.
-func (r *run) original(ctx context.Context, d *document.Document) ([]byte, error) {
-	if d.Preparation.OriginalSHA256 == "" {
-		return r.Files.ReadCopy(ctx, files.Original(d))
-	}
-	return r.Files.ReadOriginal(ctx, d)
 }
 
 func readable(value any) ([]byte, error) {
