@@ -17,6 +17,9 @@ type documentDetail struct {
 	Standing
 	People   []signerRow
 	Timeline []report.Step
+	// Values is what the signers entered, unless ValuesUnreadable.
+	Values           []signerValues
+	ValuesUnreadable bool
 	// SealCause is set while the seal is failing.
 	SealCause lang.Text
 	// KeptUntil is zero for a document that stays. MayBeLocked says that the archive can keep it longer.
@@ -59,6 +62,7 @@ func (q *request) documentDetail() (*documentDetail, error) {
 	for i := range d.Signers {
 		detail.People = append(detail.People, newSignerRow(d, i, trial))
 	}
+	q.addValues(detail)
 	detail.Timeline, err = q.timeline(d)
 	return detail, err
 }

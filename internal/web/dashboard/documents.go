@@ -14,6 +14,7 @@ func (d *dashboard) documentRoutes() {
 	d.private("GET /app/documents/{id}", showDocument)
 	d.private("GET /app/documents/{id}/download", downloadWorking)
 	d.private("GET /app/documents/{id}/download/sealed", downloadSealed)
+	d.private("GET /app/documents/{id}/download/entries", downloadValues)
 	d.private("GET /app/reports/{id}", downloadReport)
 	d.private("GET /app/certificates/{id}", downloadCertificate)
 	d.private("GET /app/evidence/{id}", downloadEvidence)

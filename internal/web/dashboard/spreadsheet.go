@@ -1,0 +1,66 @@
+package dashboard
+
+import (
+	"bytes"
+	"encoding/csv"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/paraph/paraph/internal/lang"
+)
+
+const (
+	csvMediaType = "text/csv; charset=utf-8"
+	// byteOrderMark is what makes Excel read UTF-8.
+	byteOrderMark = "\uFEFF"
+	// textMark in front of a cell keeps a spreadsheet from calculating or converting it.
+	textMark = "'"
+	// maxExactDigits is how many digits of a number a spreadsheet keeps.
+	maxExactDigits = 15
+)
+
+var (
+	formulaStart = regexp.MustCompile(`^[\s\p{Z}\p{Cf}"]*[=+\-@＝＋－＠]`)
+	// convertible is what a spreadsheet may take for a number, a time or a date.
+	convertible = regexp.MustCompile(`^[(.,]?\d[\d.,:/ %)eE+-]*$`)
+	// shownAsTyped is the part of that which comes to no harm: a whole number that is short enough not to be shown as 1.2E+11, and an ISO date.
+	shownAsTyped = regexp.MustCompile(`^(?:0|[1-9]\d{0,10}|\d{4}-\d\d-\d\d)$`)
+	leadingZero  = regexp.MustCompile(`^-?0\d`)
+)
+
+// spreadsheet writes CSV as Excel expects it where a language is spoken.
+type spreadsheet struct {
+	separator    rune
+	decimalPoint string
+}
+
+func spreadsheetIn(language lang.Language) spreadsheet {
+	separator, _ := utf8.DecodeRuneInString(lang.T("csv.separator").In(language))
+	return spreadsheet{separator, lang.T("csv.decimal_point").In(language)}
+}
+
+// text is a cell that stays the text that it is.
+func (spreadsheet) text(typed string) string {
+	if formulaStart.MatchString(typed) || convertible.MatchString(typed) && !shownAsTyped.MatchString(typed) {
+		return textMark + typed
+	}
+	return typed
+}
+
+// number is a cell to calculate with, from a number such as -1234.50. One that would lose digits stays text.
+func (s spreadsheet) number(plain string) string {
+	written := strings.Replace(plain, ".", s.decimalPoint, 1)
+	if digits := strings.NewReplacer("-", "", ".", "").Replace(plain); len(digits) > maxExactDigits || leadingZero.MatchString(plain) {
+		return textMark + written
+	}
+	return written
+}
+
+func (s spreadsheet) file(rows [][]string) ([]byte, error) {
+	file := bytes.NewBufferString(byteOrderMark)
+	writer := csv.NewWriter(file)
+	writer.Comma, writer.UseCRLF = s.separator, true
+	err := writer.WriteAll(rows)
+	return file.Bytes(), err
+}

@@ -1,0 +1,36 @@
+package dashboard
+
+import (
+	"testing"
+
+	"github.com/paraph/paraph/internal/lang"
+)
+
+func TestTextThatASpreadsheetWouldChangeIsMarked(t *testing.T) {
+	sheet := spreadsheetIn(lang.English)
+	for _, typed := range []string{
+		"=1+1", "+49 30 1234", "-2+3", "@SUM(A1)", "\t=1", "\u200b=1", "＝1", "01067", "4111111111111111", "123456789012", "1-2", "1/2", "1.10", "1E5", "(5)", "12:30",
+	} {
+		if got := sheet.text(typed); got != "'"+typed {
+			t.Errorf("%q is written as %q", typed, got)
+		}
+	}
+	for _, typed := range []string{"", "Müller", "DE02120300000000202051", "a=b", "0", "10115", "2027-03-02", "12 Main Street"} {
+		if got := sheet.text(typed); got != typed {
+			t.Errorf("%q is written as %q", typed, got)
+		}
+	}
+}
+
+func TestNumbersAndSeparatorsFollowTheLanguage(t *testing.T) {
+	for language, want := range map[lang.Language]string{
+		lang.English: "\uFEFF-1234.50,0.5,'1234567890123456,'007,\"a,b;\"\"c\"\"\r\nd\"\r\n",
+		lang.German:  "\uFEFF-1234,50;0,5;'1234567890123456;'007;\"a,b;\"\"c\"\"\r\nd\"\r\n",
+	} {
+		s := spreadsheetIn(language)
+		file, err := s.file([][]string{{s.number("-1234.50"), s.number("0.5"), s.number("1234567890123456"), s.number("007"), s.text("a,b;\"c\"\nd")}})
+		if err != nil || string(file) != want {
+			t.Errorf("%s: %q, %v", language, file, err)
+		}
+	}
+}
