@@ -13,12 +13,16 @@ type TestSignInput struct {
 	Fields   []FieldValue `json:"fields,omitempty"`
 }
 
-// FieldValue is what goes into one field: text, a picture or a tick.
+// FieldValue is what goes into one field: text, a picture, a tick or a file. With only an ID, it clears a starting value.
 type FieldValue struct {
 	ID       string `json:"id"`
 	Text     string `json:"text,omitempty"`
 	ImagePNG []byte `json:"image_png,omitempty"`
 	Checked  bool   `json:"checked,omitempty"`
+	// Font is the handwriting of a typed signature: flowing, formal or neat.
+	Font string `json:"font,omitempty"`
+	// AttachmentID names a file that was uploaded through the signer's link.
+	AttachmentID string `json:"attachment_id,omitempty"`
 }
 
 // OneTimeCode is what a signer with [VerificationEmailCode] enters on their link.

@@ -12,7 +12,15 @@ import (
 
 // AnchorsIn turns placeholders such as {{svc:signature:1}} into fields.
 type AnchorsIn struct {
-	Sizes AnchorSizesIn `json:"sizes,omitempty" doc:"Field sizes in place of the defaults."`
+	Sizes  AnchorSizesIn            `json:"sizes,omitempty" doc:"Field sizes in place of the defaults."`
+	Fields map[string]AnchorFieldIn `json:"fields,omitempty" maxProperties:"100" doc:"Further members for the placeholders of each name, as in {{svc:custom_text:1:name=iban}}. A name that no placeholder has is refused."`
+}
+
+// AnchorFieldIn is what a placeholder has no room for.
+type AnchorFieldIn struct {
+	Label    string `json:"label,omitempty" doc:"At most 255 characters."`
+	Required *bool  `json:"required,omitempty" doc:"If given, it overrules the placeholder's :optional."`
+	FieldMembersIn
 }
 
 // AnchorSizesIn has a member for each field type. It is a struct because only those get a named schema.
@@ -43,5 +51,9 @@ func (in *AnchorsIn) anchors() *document.Anchors {
 	if in == nil {
 		return nil
 	}
-	return &document.Anchors{Sizes: in.Sizes.byType}
+	anchors := &document.Anchors{Sizes: in.Sizes.byType, Fields: map[string]document.AnchorMembers{}}
+	for name, f := range in.Fields {
+		anchors.Fields[name] = document.AnchorMembers{Label: f.Label, Required: f.Required, FieldMembers: f.over(document.FieldMembers{})}
+	}
+	return anchors
 }

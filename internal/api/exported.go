@@ -17,8 +17,11 @@ func (e Exported) Document(d *document.Document) any {
 	return struct {
 		DocumentDetailOut
 		Fields []SignatureFieldOut `json:"fields"`
-	}{asked.documentDetailOut(d), each(d.Fields, fieldOut)}
+	}{asked.documentDetailOut(d), fieldsOut(d)}
 }
 
 // Trail is what reading an audit trail answers.
 func (Exported) Trail(trail []audit.Entry) any { return auditTrailOut(trail) }
+
+// Values is what reading a document's values answers.
+func (Exported) Values(values []document.Value) any { return valuesOut(values) }

@@ -12,13 +12,16 @@ import (
 // SignatureFieldIn places a field on the page as it is displayed, in points from the top left corner.
 type SignatureFieldIn struct {
 	FieldType fieldTypeName `json:"field_type" example:"signature"`
-	Label     string        `json:"label,omitempty" doc:"The caption of a custom_text field or a checkbox. At most 255 characters."`
-	Required  *bool         `json:"required,omitempty" default:"true" doc:"With false, a custom_text field may stay empty and a checkbox unchecked. Other types are always required."`
-	Page      int           `json:"page" minimum:"1" example:"1"`
-	X         float64       `json:"x" minimum:"0" example:"72"`
-	Y         float64       `json:"y" minimum:"0" example:"700"`
-	Width     float64       `json:"width" minimum:"1" example:"180"`
-	Height    float64       `json:"height" minimum:"1" example:"50"`
+	Label     string        `json:"label,omitempty" doc:"Tells the signer what the field is for. At most 255 characters."`
+	Required  *bool         `json:"required,omitempty" default:"true" doc:"With false, the field may stay empty or unchecked. Not for a signature, initials or what Paraph fills in."`
+	Name      string        `json:"name,omitempty" doc:"Your key, of at most 64 characters. One signer's fields with the same name are asked once and share the value. The buttons of a radio group need one."`
+	FieldMembersIn
+	File   int     `json:"file,omitempty" minimum:"1" doc:"Which of the document's files the page counts in. The first if absent."`
+	Page   int     `json:"page" minimum:"1" example:"1"`
+	X      float64 `json:"x" minimum:"0" example:"72"`
+	Y      float64 `json:"y" minimum:"0" example:"700"`
+	Width  float64 `json:"width" minimum:"1" example:"180"`
+	Height float64 `json:"height" minimum:"1" example:"50"`
 	StatedPage
 }
 
@@ -35,6 +38,7 @@ func (p StatedPage) size() document.Size {
 func (in SignatureFieldIn) spec() document.FieldSpec {
 	return document.FieldSpec{
 		Type: document.FieldType(in.FieldType), Label: in.Label, Optional: in.Required != nil && !*in.Required, StatedPage: in.size(),
+		FieldMembers: in.over(document.FieldMembers{Name: in.Name}), File: cmp.Or(in.File, 1),
 		Box: document.Box{Page: in.Page, X: in.X, Y: in.Y, Width: in.Width, Height: in.Height},
 	}
 }
@@ -51,24 +55,27 @@ type SignatureFieldUpdateIn struct {
 	FieldType fieldTypeName `json:"field_type,omitempty"`
 	Label     *string       `json:"label,omitempty" doc:"An empty label removes it."`
 	Required  *bool         `json:"required,omitempty"`
-	Page      int           `json:"page,omitempty" minimum:"1"`
-	X         *float64      `json:"x,omitempty" minimum:"0" example:"300"`
-	Y         *float64      `json:"y,omitempty" minimum:"0"`
-	Width     float64       `json:"width,omitempty" minimum:"1"`
-	Height    float64       `json:"height,omitempty" minimum:"1"`
+	Name      *string       `json:"name,omitempty" doc:"An empty name removes it."`
+	FieldMembersIn
+	File   int      `json:"file,omitempty" minimum:"1"`
+	Page   int      `json:"page,omitempty" minimum:"1"`
+	X      *float64 `json:"x,omitempty" minimum:"0" example:"300"`
+	Y      *float64 `json:"y,omitempty" minimum:"0"`
+	Width  float64  `json:"width,omitempty" minimum:"1"`
+	Height float64  `json:"height,omitempty" minimum:"1"`
 	StatedPage
 }
 
-func (in SignatureFieldUpdateIn) over(f *document.Field) document.FieldSpec {
-	fieldType := cmp.Or(document.FieldType(in.FieldType), f.Type)
-	required := cmp.Or(in.Required, new(!f.Optional || !fieldType.CanBeOptional()))
-	return document.FieldSpec{
-		Type: fieldType, Label: *cmp.Or(in.Label, &f.Label), Optional: !*required, StatedPage: in.size(),
-		Box: document.Box{
-			Page: cmp.Or(in.Page, f.Page), X: *cmp.Or(in.X, &f.X), Y: *cmp.Or(in.Y, &f.Y),
-			Width: cmp.Or(in.Width, f.Width), Height: cmp.Or(in.Height, f.Height),
-		},
+func (in SignatureFieldUpdateIn) change(f *document.Field) document.FieldSpec {
+	spec := f.Spec().Retyped(cmp.Or(document.FieldType(in.FieldType), f.Type))
+	spec.Label, spec.Name = *cmp.Or(in.Label, &f.Label), *cmp.Or(in.Name, &f.Name)
+	spec.Optional = !*cmp.Or(in.Required, new(!spec.Optional))
+	spec.FieldMembers, spec.File, spec.StatedPage = in.over(spec.FieldMembers), cmp.Or(in.File, spec.File), in.size()
+	spec.Box = document.Box{
+		Page: cmp.Or(in.Page, spec.Page), X: *cmp.Or(in.X, &f.X), Y: *cmp.Or(in.Y, &f.Y),
+		Width: cmp.Or(in.Width, f.Width), Height: cmp.Or(in.Height, f.Height),
 	}
+	return spec
 }
 
 // onlyDrafts is the refusal of an edit once sending is requested.
@@ -77,15 +84,16 @@ var onlyDrafts = []problem.Code{problem.Conflict}
 func fieldOperations() []operation {
 	return []operation{
 		define(about{name: "list-fields", summary: "List the fields", needs: access.ReadDocuments, statuses: []int{http.StatusOK}},
-			getDocument, as(func(d *document.Document) []SignatureFieldOut { return each(d.Fields, fieldOut) })),
+			getDocument, as(fieldsOut)),
 		define(about{
 			name: "create-field", summary: "Add a field", needs: access.WriteDocuments, statuses: []int{http.StatusCreated}, refusals: onlyDrafts,
 			description: "Once the file is ready the field is checked against the real page. An overhang of up to 2 pt is moved inward.",
-		}, createField, as(func(d *document.Document) SignatureFieldOut { return fieldOut(d.Fields[len(d.Fields)-1]) })),
+		}, createField, as(func(d *document.Document) SignatureFieldOut { return fieldOut(d, d.Fields[len(d.Fields)-1]) })),
 		define(about{name: "update-field", summary: "Change a field", needs: access.WriteDocuments, statuses: []int{http.StatusOK}, refusals: onlyDrafts},
 			updateField, showField),
 		define(about{name: "delete-field", summary: "Remove a field", needs: access.WriteDocuments, statuses: []int{http.StatusNoContent}, refusals: onlyDrafts},
 			deleteField, noContent),
+		valuesOperation(),
 	}
 }
 
@@ -97,12 +105,12 @@ func updateField(c *call, in SignatureFieldUpdateIn) (*document.Document, error)
 	if in.SignerID != "" {
 		in.SignerID = canonicalID(in.SignerID)
 	}
-	return c.Documents.ChangeField(c.ctx, c.by, c.documentID(), c.ids["field_id"], in.SignerID, in.over)
+	return c.Documents.ChangeField(c.ctx, c.by, c.documentID(), c.ids["field_id"], in.SignerID, in.change)
 }
 
 func showField(c *call, d *document.Document, _ *reply) (SignatureFieldOut, error) {
 	field, err := d.Field(c.ids["field_id"])
-	return fieldOut(orZero(field)), err
+	return fieldOut(d, orZero(field)), err
 }
 
 func deleteField(c *call, _ nothing) (*document.Document, error) {

@@ -23,14 +23,16 @@ type DocumentOut struct {
 	CreatedAt     string  `json:"created_at" format:"date-time" example:"2026-03-02T09:15:00.000000+00:00"`
 	UpdatedAt     string  `json:"updated_at" format:"date-time" example:"2026-03-02T09:15:04.000000+00:00"`
 
-	Subject  string            `json:"subject,omitempty" doc:"Absent unless it was given."`
-	Metadata map[string]string `json:"metadata,omitempty" doc:"Absent unless it was given."`
+	DateFormat string            `json:"date_format,omitempty" enum:"iso,dmy,dmy_slash,mdy,long" doc:"Absent unless it was given."`
+	Subject    string            `json:"subject,omitempty" doc:"Absent unless it was given."`
+	Metadata   map[string]string `json:"metadata,omitempty" doc:"Absent unless it was given."`
 }
 
 // DocumentDetailOut is a document with its signers.
 type DocumentDetailOut struct {
 	DocumentOut
 	Signers []SignerOut `json:"signers" nullable:"false" doc:"In signing order."`
+	Files   []FileOut   `json:"files,omitempty" nullable:"false" doc:"What the document is made from, in order. Absent unless there are several."`
 
 	Message      string   `json:"message,omitempty" doc:"Absent unless it was given."`
 	CC           []string `json:"cc,omitempty" nullable:"false" doc:"Absent unless it was given."`
@@ -61,12 +63,14 @@ type SignatureFieldOut struct {
 	SignerID  string        `json:"signer_id" format:"uuid" example:"5f0c7d0e-3b1a-4c55-8a34-6d2e9b7c1f42"`
 	FieldType fieldTypeName `json:"field_type" example:"signature"`
 	Label     *string       `json:"label"`
-	Required  *bool         `json:"required,omitempty" doc:"Given for a checkbox, and for optional free text. Absent means true."`
-	Page      int           `json:"page" example:"1"`
-	X         float64       `json:"x" example:"72"`
-	Y         float64       `json:"y" example:"700"`
-	Width     float64       `json:"width" example:"180"`
-	Height    float64       `json:"height" example:"50"`
+	Required  *bool         `json:"required,omitempty" doc:"Given for a checkbox, a radio button and any optional field. Absent means true."`
+	FieldMembersOut
+	File   int     `json:"file,omitempty" doc:"Which file the page counts in. Absent unless the document has several."`
+	Page   int     `json:"page" example:"1"`
+	X      float64 `json:"x" example:"72"`
+	Y      float64 `json:"y" example:"700"`
+	Width  float64 `json:"width" example:"180"`
+	Height float64 `json:"height" example:"50"`
 }
 
 // orNull is null for a zero value.
@@ -107,7 +111,7 @@ func (c *call) documentOut(d *document.Document) DocumentOut {
 	out := DocumentOut{
 		ID: d.ID, Status: string(d.Status), ScanStatus: string(d.Preparation.Scan), SendRequested: d.SendRequested(),
 		Mode: string(d.Mode), Filename: d.Filename, PageCount: orNull(d.Preparation.PageCount), Certificate: d.WithCertificate(),
-		CreatedAt: timestamp(d.CreatedAt), UpdatedAt: timestamp(d.UpdatedAt), Subject: d.Subject, Metadata: d.Metadata,
+		CreatedAt: timestamp(d.CreatedAt), UpdatedAt: timestamp(d.UpdatedAt), DateFormat: string(d.DateFormat), Subject: d.Subject, Metadata: d.Metadata,
 	}
 	if d.Failure != nil {
 		out.FailureDetail = new(d.Failure.Detail.In(c.language()))
@@ -119,7 +123,11 @@ func (c *call) documentOut(d *document.Document) DocumentOut {
 }
 
 func (c *call) documentDetailOut(d *document.Document) DocumentDetailOut {
-	return DocumentDetailOut{DocumentOut: c.documentOut(d), Signers: signersOut(d), Message: d.Message, CC: d.CC(), CancelReason: d.CancelReason}
+	out := DocumentDetailOut{DocumentOut: c.documentOut(d), Signers: signersOut(d), Message: d.Message, CC: d.CC(), CancelReason: d.CancelReason}
+	if d.IsJoined() {
+		out.Files = filesOut(d)
+	}
+	return out
 }
 
 func signersOut(d *document.Document) []SignerOut { return each(d.Signers, signerOut) }
@@ -136,13 +144,28 @@ func signerOut(s document.Signer) SignerOut {
 	return out
 }
 
-func fieldOut(f document.Field) SignatureFieldOut {
+func fieldsOut(d *document.Document) []SignatureFieldOut {
+	return each(d.Fields, func(f document.Field) SignatureFieldOut { return fieldOut(d, f) })
+}
+
+func fieldOut(d *document.Document, f document.Field) SignatureFieldOut {
 	out := SignatureFieldOut{
-		ID: f.ID, SignerID: f.SignerID, FieldType: fieldTypeName(f.Type), Label: orNull(f.Label),
+		ID: f.ID, SignerID: f.SignerID, FieldType: fieldTypeName(f.Type), Label: orNull(f.Label), FieldMembersOut: membersOut(f.FieldMembers),
 		Page: f.Page, X: f.X, Y: f.Y, Width: f.Width, Height: f.Height,
+	}
+	if d.IsJoined() {
+		out.File, out.Page = fileAndPage(d, f)
 	}
 	if f.StatesRequired() {
 		out.Required = new(!f.Optional)
 	}
 	return out
+}
+
+// fileAndPage is where a field is, as a request would say it.
+func fileAndPage(d *document.Document, f document.Field) (file, page int) {
+	if spec := f.Spec(); spec.File > 0 {
+		return spec.File, spec.Page
+	}
+	return d.PageInFile(f.Page)
 }

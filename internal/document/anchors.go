@@ -28,6 +28,8 @@ const (
 type Anchors struct {
 	// Sizes replace the default sizes. A zero side keeps its default.
 	Sizes map[FieldType]Size `json:"sizes,omitempty"`
+	// Fields adds members to the fields of the placeholders with these names.
+	Fields map[string]AnchorMembers `json:"fields,omitempty"`
 }
 
 func (a *Anchors) check() error {
@@ -40,7 +42,7 @@ func (a *Anchors) check() error {
 			return problem.Invalid(outOfRange, "anchors", "sizes", string(rules.Type), "height")
 		}
 	}
-	return nil
+	return a.checkMembers()
 }
 
 func (a *Anchors) size(rules FieldRules) Size {
@@ -85,6 +87,9 @@ func (d *Document) anchorFields(layout *Layout) ([]Field, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := d.Sending.Anchors.checkNamesUsed(hits); err != nil {
+		return nil, err
+	}
 	var fields []Field
 	for _, hit := range hits {
 		field, err := d.anchorField(hit, layout)
@@ -106,7 +111,7 @@ func (d *Document) anchorFields(layout *Layout) ([]Field, error) {
 	if len(fields) > 0 && (len(grown.Fields) > MaxFields || grown.checkRoom() != nil) {
 		return nil, errNoRoomForAnchors
 	}
-	return fields, nil
+	return fields, d.checkPlaced(fields, hits)
 }
 
 // usable returns the placeholders, and refuses a file in which they cannot be used, whoever the signers are.
@@ -136,8 +141,8 @@ func (h Hit) name() lang.Text {
 
 func (d *Document) anchorField(hit Hit, layout *Layout) (Field, error) {
 	asked, ok := hit.read()
-	fieldType, signer := asked.fieldType, asked.signer
-	rules, err := fieldType.Rules()
+	signer := asked.signer
+	rules, err := asked.fieldType.Rules()
 	switch {
 	case hit.Page > len(layout.Pages):
 		return Field{}, errPagesDisputed
@@ -156,11 +161,14 @@ func (d *Document) anchorField(hit Hit, layout *Layout) (Field, error) {
 	}
 	page := layout.Pages[hit.Page-1]
 	covered := hit.coveredOn(page)
-	return Field{
-		ID: uuid.NewString(), SignerID: d.Signers[signer-1].ID, Type: fieldType, Optional: asked.optional,
-		Box:    covered.grown(d.Sending.Anchors.size(rules)).rounded().inside(page),
-		Anchor: &Placeholder{hit.oneLine(), covered},
-	}, nil
+	spec := d.Sending.Anchors.spec(asked)
+	spec.Box = covered.grown(d.Sending.Anchors.size(rules)).rounded().inside(page)
+	field, err := d.newField(uuid.NewString(), d.Signers[signer-1].ID, spec, nil)
+	if err != nil {
+		return Field{}, hit.badMember(err)
+	}
+	field.Anchor = &Placeholder{hit.oneLine(), covered}
+	return field, nil
 }
 
 func (h Hit) coveredOn(page Size) Box { return h.rounded().inside(page) }

@@ -47,6 +47,8 @@ type DetailsSpec struct {
 	Subject, Message *string
 	Metadata         map[string]string
 	CC               []string
+	// DateFormat stays as it is if empty.
+	DateFormat DateFormat
 }
 
 // SetDetails has no event of its own, so it belongs in the commit that creates a document, or in the one that sends it.
@@ -71,6 +73,9 @@ func (d *Document) SetDetails(spec DetailsSpec) (err error) {
 		if d.Copies, err = copiesFor(spec.CC); err != nil {
 			return problem.Within(err, "cc")
 		}
+	}
+	if err := d.SetDateFormat(spec.DateFormat); err != nil {
+		return err
 	}
 	return d.checkRoom()
 }

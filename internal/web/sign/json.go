@@ -84,8 +84,12 @@ func (p signingPages) writeVisit(w http.ResponseWriter, r *http.Request, v *sign
 	}
 	answer := object{"document": about, "signer": nil, "fields": []object{}, "consent_text": signing.Consent.In(p.site.Language(r))}
 	if s := v.Signer; s != nil {
-		answer["document"] = about.withGiven("subject", d.Subject).withGiven("message", d.Message)
-		answer["fields"] = fieldsOut(d.FieldsOf(s.ID))
+		answer["document"] = about.withGiven("subject", d.Subject).withGiven("message", d.Message).withGiven("date_format", string(d.DateFormat))
+		fields, err := d.RuledFieldsOf(s.ID)
+		if err != nil { // never after a commit, whose rule has read them too
+			return err
+		}
+		answer["fields"] = fieldsOut(fields)
 		answer["signer"] = object{
 			"id": s.ID, "name": s.Name, "email": s.Email, "status": s.Status, "expires_at": s.ExpiresAt.Format(audit.TimeLayout),
 		}.withGiven("language", string(s.Language)).withGiven("redirect_url", s.RedirectURL)
@@ -100,13 +104,18 @@ func (p signingPages) writeVisit(w http.ResponseWriter, r *http.Request, v *sign
 	return writeJSON(w, answer)
 }
 
-func fieldsOut(fields []document.Field) []object {
+// fieldsOut gives each field the starting value and the limits that hold for all fields of its name.
+func fieldsOut(fields []document.RuledField) []object {
 	out := []object{}
 	for _, f := range fields {
 		field := object{"id": f.ID, "field_type": f.Type, "label": f.Label, "page": f.Page, "x": f.X, "y": f.Y, "width": f.Width, "height": f.Height}
 		if f.StatesRequired() {
 			field["required"] = !f.Optional
 		}
+		start := f.Start()
+		field.withGiven("name", f.Name).withGiven("value", start.Text).withGiven("value", start.Checked).withGiven("read_only", f.ReadOnly)
+		field.withGiven("max_length", f.MaxLength).withGiven("options", f.Options).withGiven("option", f.Option)
+		field.withGiven("min", json.Number(f.Min)).withGiven("max", json.Number(f.Max))
 		out = append(out, field)
 	}
 	return out
@@ -115,8 +124,8 @@ func fieldsOut(fields []document.Field) []object {
 type object map[string]any
 
 // withGiven adds a member that an answer has only if the sender used it.
-func (o object) withGiven(name, value string) object {
-	if value != "" {
+func (o object) withGiven(name string, value any) object {
+	if !reflect.ValueOf(value).IsZero() {
 		o[name] = value
 	}
 	return o
