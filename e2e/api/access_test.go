@@ -13,6 +13,7 @@ import (
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/admin"
 	"github.com/paraph/paraph/internal/local"
+	"github.com/paraph/paraph/internal/pdf/pdftest"
 	"github.com/paraph/paraph/internal/problem"
 )
 
@@ -51,6 +52,7 @@ var guardedRoutes = map[string]string{
 
 	"POST /documents/{document_id}/cancel":                           "documents:write",
 	"GET /documents/{document_id}/certificate":                       "documents:read",
+	"GET /documents/{document_id}/signature-fields/{field_id}/file":  "documents:read",
 	"GET /documents/{document_id}/evidence":                          "documents:read",
 	"PATCH /documents/{document_id}/signers/{signer_id}":             "documents:write documents:send", // of a sent document
 	"DELETE /documents/{document_id}/signers/{signer_id}":            "documents:write",
@@ -71,9 +73,12 @@ type guardedTarget struct {
 
 // newGuardedTarget makes a sealed document, so that its owner gets no 404 from any route.
 func newGuardedTarget(owner *rig.Caller) guardedTarget {
-	d := owner.Pending(rig.Envelope(1)).SignAll()
+	d := owner.Pending(rig.EnvelopeOfFields(rig.Field("attachment", 1, 72, 100), rig.Field("signature", 1, 72, 200)))
+	fields, link := owner.Get(d.Path+"/signature-fields"), d.Link(0)
+	signer, field := d.Signer(0, "id"), fields.Text("0.id")
+	link.Attach(field, "id.pdf", pdftest.Simple(1))
+	link.SubmitWhenScanned(rig.J{"consent": true, "fields": []rig.J{{"id": fields.Text("1.id"), "text": "Ada"}}}).Expect(http.StatusOK)
 	d.Sealed()
-	signer, field := d.Signer(0, "id"), owner.Get(d.Path+"/signature-fields").Text("0.id")
 	return guardedTarget{
 		document: d, ids: strings.NewReplacer("{document_id}", d.ID, "{signer_id}", signer, "{field_id}", field),
 		bodies: map[string]any{

@@ -43,8 +43,12 @@ func newAttaching(t *testing.T, stack *rig.Stack, doc *rig.Document) attaching {
 	return attaching{doc, link, t, stack, visit.Text("fields.0.id"), visit.Text("fields.1.id")}
 }
 
+func (a attaching) entry(entries ...any) rig.J {
+	return rig.J{"consent": true, "fields": append([]any{rig.J{"id": a.signature, "text": "Ada"}}, entries...)}
+}
+
 func (a attaching) signWith(entries ...any) *rig.Response {
-	return a.Submit(rig.J{"consent": true, "fields": append([]any{rig.J{"id": a.signature, "text": "Ada"}}, entries...)})
+	return a.SubmitWhenScanned(a.entry(entries...))
 }
 
 func (a attaching) wantRefusal(r *rig.Response, cause string) {
@@ -179,7 +183,7 @@ func TestGuardDutyDecidesOnAttachments(t *testing.T) {
 		answer := make(chan *rig.Response, 1)
 		go func() {
 			defer close(answer)
-			answer <- a.signWith()
+			answer <- a.Submit(a.entry())
 		}()
 		var seen document.Attachment
 		for _, result := range results {
@@ -201,7 +205,7 @@ func TestGuardDutyDecidesOnAttachments(t *testing.T) {
 			}
 		}
 		r := <-answer
-		for r.Status == http.StatusConflict && !slices.Contains(results, "lost") {
+		if r.Status == http.StatusConflict && !slices.Contains(results, "lost") {
 			r = a.signWith()
 		}
 		return r

@@ -21,3 +21,13 @@ func (l Link) Put(begun *Response, file []byte) {
 	l.t.Helper()
 	Request(l.t, http.MethodPut, begun.Text("upload_url"), file, "Content-Type", begun.Text("upload_headers.Content-Type")).Expect(http.StatusOK)
 }
+
+// SubmitWhenScanned is Submit, repeated for as long as an attachment is under scan.
+func (l Link) SubmitWhenScanned(entry any) (r *Response) {
+	l.t.Helper()
+	Eventually(l.t, "the verdict on an attachment", func() bool {
+		r = l.Submit(entry)
+		return r.Status != http.StatusConflict || r.Text("code") != "not_ready"
+	})
+	return r
+}

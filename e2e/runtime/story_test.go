@@ -186,6 +186,8 @@ func (l *lab) correctATestDocument() {
 	l.real[apiKey] = l.owner.Test.Key
 	defer func() { l.real[apiKey] = l.owner.Live.Key }()
 	envelope := rig.With(rig.Envelope(2), rig.J{"verification": "email_code"})
+	first := envelope["signers"].([]rig.J)[0]
+	first["fields"] = append([]rig.J{rig.Field("attachment", 1, 300, 200)}, first["fields"].([]rig.J)...)
 	send := func() {
 		l.doc = l.owner.Test.CreateAndSend(envelope).Upload(pdftest.Simple(1))
 		stored, err := l.Backend().Store.Document(l.t.Context(), store.System, l.doc.ID)
@@ -200,6 +202,8 @@ func (l *lab) correctATestDocument() {
 	l.call("update-signer", http.StatusOK).Has("name", "The Buyer")
 	l.call("reopen-signer", http.StatusOK).Has("status", "pending")
 	l.call("test-sign", http.StatusOK).Has("status", "signed")
+	l.real[fieldID] = l.owner.Test.Get(l.doc.Path + "/signature-fields").Text("0.id")
+	l.content(l.call("download-attachment", http.StatusOK), "image/png", "PNG")
 	l.call("cancel-document", http.StatusOK).Has("status", "cancelled")
 	send()
 	l.call("test-decline", http.StatusOK).Has("status", "declined")
