@@ -51,7 +51,9 @@ type Document struct {
 	UpdatedAt     time.Time `json:"updated_at"`
 	// Signers are in signing order. Only [Client.Document], [Client.CreateAndSend] and [Client.Cancel] fill them in.
 	Signers []Signer `json:"signers"`
-	// Cover has its Message and CC, and CancelReason is set, only where there are Signers.
+	// Files are what the document is made from, in order.
+	Files []JoinedFile `json:"files"`
+	// Cover has its Message and CC, and Files and CancelReason are set, only where there are Signers.
 	Cover
 	CancelReason string `json:"cancel_reason"`
 }
@@ -70,6 +72,10 @@ type Cover struct {
 // DraftInput is a file with its cover.
 type DraftInput struct {
 	File
+	// MoreFiles are joined to the first, in order. Upload them with [Client.UploadAll].
+	MoreFiles []File `json:"more_files,omitempty"`
+	// Variables holds the text for each placeholder such as {{svc:var:salary}} in a DOCX, by name.
+	Variables map[string]string `json:"variables,omitempty"`
 	Cover
 	// These are defaults for the members of [SendOptions] with the same names.
 	ExpiryDays   int          `json:"expiry_days,omitempty"`
@@ -91,6 +97,8 @@ type UploadTarget struct {
 	DocumentID string            `json:"document_id"`
 	URL        string            `json:"upload_url"`
 	Headers    map[string]string `json:"upload_headers"`
+	// More has a target for each of MoreFiles.
+	More []FileTarget `json:"more_uploads"`
 }
 
 // CreatedDocument is an empty draft, and where its file goes.
@@ -130,7 +138,10 @@ type Size struct {
 // CreateAndSendInput is a document with its signers, in signing order, and their fields.
 type CreateAndSendInput struct {
 	File
-	Signers []SignerInput `json:"signers"`
+	// MoreFiles and Variables are as in [DraftInput].
+	MoreFiles []File            `json:"more_files,omitempty"`
+	Variables map[string]string `json:"variables,omitempty"`
+	Signers   []SignerInput     `json:"signers"`
 	SendOptions
 }
 
@@ -161,17 +172,7 @@ func (c *Client) CreateAndSend(ctx context.Context, in CreateAndSendInput, optio
 	return call[CreateAndSendResult](ctx, c, http.MethodPost, "/documents/create-and-send", in, options...)
 }
 
-// Upload puts the file into the storage, which never sees the API key. A refusal is a [*StorageError].
-func (c *Client) Upload(ctx context.Context, target UploadTarget, content []byte) error {
-	header := http.Header{}
-	for name, value := range target.Headers {
-		header.Set(name, value)
-	}
-	_, err := c.do(ctx, request{method: http.MethodPut, url: target.URL, header: header, body: content, refusal: storageError})
-	return err
-}
-
-// Complete reports the upload as done, which starts the malware scan.
+// Complete reports the uploads as done, which starts the malware scan.
 func (c *Client) Complete(ctx context.Context, id string, options ...Option) (Document, error) {
 	return call[Document](ctx, c, http.MethodPost, documentPath(id, "complete"), nil, options...)
 }

@@ -15,16 +15,14 @@ func (d *Document) CheckFile(file int) error {
 	return nil
 }
 
-// JoinedPage turns a page of one file into that page of the working file. Both count from 1. The document must be ready.
-func (d *Document) JoinedPage(file, page int) (int, error) {
-	if err := d.CheckFile(file); err != nil || !d.IsJoined() {
-		return page, err
+// placeWaiting gives the fields that came before the files were joined their pages in the working file, for the editor
+// and the previews. One that has no place stays as it is, and sending refuses it.
+func (d *Document) placeWaiting(layout *Layout) {
+	for i, field := range d.Fields {
+		if placed, err := layout.place(field); err == nil {
+			d.Fields[i].Page = placed.Page
+		}
 	}
-	first, count := d.PagesOf(file - 1)
-	if page > count {
-		return page, problem.Invalid(d.InFile(file-1, lang.T("field.past_last_page").With(page, count)), "page")
-	}
-	return first + page - 1, nil
 }
 
 // PagesOf returns where the file at an index starts in the working file, and how many pages it has. Both are zero until the document is ready.
@@ -32,16 +30,19 @@ func (d *Document) PagesOf(index int) (first, count int) {
 	if d.Preparation.Stage != Ready {
 		return 0, 0
 	}
-	starts := slices.Concat([]int{1}, d.Preparation.FurtherStarts, []int{d.Preparation.PageCount + 1})
+	if !d.IsJoined() {
+		return 1, d.Preparation.PageCount
+	}
+	starts := append(slices.Clone(d.Preparation.FileStarts), d.Preparation.PageCount+1)
 	return starts[index], starts[index+1] - starts[index]
 }
 
-// PageInFile is the reverse of JoinedPage.
+// PageInFile returns the file that a page of the working file comes from, and its page there. All count from 1.
 func (d *Document) PageInFile(joined int) (file, page int) {
 	file, page = 1, joined
-	for i, start := range d.Preparation.FurtherStarts {
+	for i, start := range d.Preparation.FileStarts {
 		if joined >= start {
-			file, page = i+2, joined-start+1
+			file, page = i+1, joined-start+1
 		}
 	}
 	return file, page

@@ -41,8 +41,8 @@ type Preparation struct {
 	// WorkingSHA256 identifies the file that signers see and that is sealed.
 	WorkingSHA256 string `json:"working_sha256,omitempty"`
 	PageCount     int    `json:"page_count,omitempty"`
-	// FurtherStarts has the page of the working file on which each file after the first starts.
-	FurtherStarts []int `json:"further_starts,omitempty"`
+	// FileStarts repeats the layout's, so that an answer needs no read from the bucket.
+	FileStarts []int `json:"file_starts,omitempty"`
 }
 
 // Failure is a code with a sentence that names the cause.
@@ -70,7 +70,6 @@ type Inspection struct {
 	OriginalSHA256 string
 	WorkingSHA256  string
 	Layout         *Layout
-	FurtherStarts  []int
 }
 
 const (
@@ -186,7 +185,8 @@ func (d *Document) RecordInspection(found Inspection, now time.Time) []Event {
 	d.enter(Ready, now)
 	p := &d.Preparation
 	p.OriginalSHA256, p.WorkingSHA256, p.PageCount = cmp.Or(p.OriginalSHA256, found.OriginalSHA256), found.WorkingSHA256, len(found.Layout.Pages)
-	p.FurtherStarts = found.FurtherStarts
+	p.FileStarts = found.Layout.FileStarts
+	d.placeWaiting(found.Layout)
 	events := happened(DocumentPrepared, "",
 		"original_sha256", p.OriginalSHA256, "working_sha256", p.WorkingSHA256, "page_count", itoa(p.PageCount))
 	if !d.SendRequested() {

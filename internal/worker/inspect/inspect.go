@@ -152,7 +152,7 @@ func (in inspector) makeWorking(ctx context.Context, d *document.Document, origi
 	if err != nil {
 		return found, err
 	}
-	found = document.Inspection{OriginalSHA256: originalSHA256, FurtherStarts: starts, Layout: &document.Layout{}}
+	found = document.Inspection{OriginalSHA256: originalSHA256, Layout: &document.Layout{FileStarts: starts}}
 	for _, page := range working.Pages {
 		found.Layout.Pages = append(found.Layout.Pages, document.Size(page))
 	}

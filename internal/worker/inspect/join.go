@@ -59,7 +59,7 @@ func join(d *document.Document, pdfs [][]byte) ([]byte, error) {
 	return pdf.Join(parts)
 }
 
-// joinChecked returns the working file, and the page on which each file after the first starts.
+// joinChecked returns the working file, and the page on which each file starts if there are several.
 func (in inspector) joinChecked(ctx context.Context, d *document.Document, parts []*pdf.Prepared) (working *pdf.Prepared, starts []int, err error) {
 	working = &pdf.Prepared{}
 	var pdfs [][]byte
@@ -76,5 +76,5 @@ func (in inspector) joinChecked(ctx context.Context, d *document.Document, parts
 	if err := checkShown(ctx, working.File, working); err != nil {
 		return nil, nil, fmt.Errorf("draw the joined file: %w", err)
 	}
-	return working, starts[1:], nil
+	return working, starts, nil
 }
