@@ -30,6 +30,7 @@ var methods = map[string]string{
 	"create-field":        "AddField",
 	"update-field":        "UpdateField",
 	"delete-field":        "DeleteField",
+	"get-values":          "Values",
 	"list-signers":        "Signers",
 	"create-signer":       "AddSigner",
 	"reorder-signers":     "ReorderSigners",
@@ -64,6 +65,10 @@ var coveredOtherwise = []string{
 	"DownloadOut.download_url",   // the same as url
 	"SignerReorderIn.signer_ids", // an argument
 	"SigningLinkIn.keep",         // CurrentLink
+	"MarkIn.field_id",            // id
+	"MarkIn.upload_url",          // ignored
+	"MarkIn.upload_headers",      // ignored
+	"MarkIn.upload_expires_at",   // ignored
 	"CancelIn.reason",            // an argument
 	"TestDeclineIn.reason",       // an argument
 }

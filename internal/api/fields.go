@@ -66,8 +66,9 @@ type SignatureFieldUpdateIn struct {
 	StatedPage
 }
 
-func (in SignatureFieldUpdateIn) change(f *document.Field) document.FieldSpec {
+func (in SignatureFieldUpdateIn) change(d *document.Document, f *document.Field) document.FieldSpec {
 	spec := f.Spec().Retyped(cmp.Or(document.FieldType(in.FieldType), f.Type))
+	spec.File, spec.Page = fileAndPage(d, *f)
 	spec.Label, spec.Name = *cmp.Or(in.Label, &f.Label), *cmp.Or(in.Name, &f.Name)
 	spec.Optional = !*cmp.Or(in.Required, new(!spec.Optional))
 	spec.FieldMembers, spec.File, spec.StatedPage = in.over(spec.FieldMembers), cmp.Or(in.File, spec.File), in.size()

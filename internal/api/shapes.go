@@ -23,6 +23,8 @@ type DocumentOut struct {
 	CreatedAt     string  `json:"created_at" format:"date-time" example:"2026-03-02T09:15:00.000000+00:00"`
 	UpdatedAt     string  `json:"updated_at" format:"date-time" example:"2026-03-02T09:15:04.000000+00:00"`
 
+	FlattenedFields int `json:"flattened_fields,omitempty" doc:"Absent unless the PDF has an unfilled form and was sent without form: how many of its fields were flattened, so that nobody can fill them."`
+
 	DateFormat string            `json:"date_format,omitempty" enum:"iso,dmy,dmy_slash,mdy,long" doc:"Absent unless it was given."`
 	Subject    string            `json:"subject,omitempty" doc:"Absent unless it was given."`
 	Metadata   map[string]string `json:"metadata,omitempty" doc:"Absent unless it was given."`
@@ -111,7 +113,8 @@ func (c *call) documentOut(d *document.Document) DocumentOut {
 	out := DocumentOut{
 		ID: d.ID, Status: string(d.Status), ScanStatus: string(d.Preparation.Scan), SendRequested: d.SendRequested(),
 		Mode: string(d.Mode), Filename: d.Filename, PageCount: orNull(d.Preparation.PageCount), Certificate: d.WithCertificate(),
-		CreatedAt: timestamp(d.CreatedAt), UpdatedAt: timestamp(d.UpdatedAt), DateFormat: string(d.DateFormat), Subject: d.Subject, Metadata: d.Metadata,
+		CreatedAt: timestamp(d.CreatedAt), UpdatedAt: timestamp(d.UpdatedAt),
+		FlattenedFields: d.FlattenedFields(), DateFormat: string(d.DateFormat), Subject: d.Subject, Metadata: d.Metadata,
 	}
 	if d.Failure != nil {
 		out.FailureDetail = new(d.Failure.Detail.In(c.language()))

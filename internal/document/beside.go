@@ -32,7 +32,7 @@ func (p Placeholder) WordsAmong(s Surroundings) string {
 	switch rules.Input {
 	case TickInput:
 		choices = []string{leading(s.After), trailing(s.Before), leading(s.FarAfter), trailing(s.FarBefore), trailing(s.Above)}
-	case TextInput:
+	case TextInput, FileInput:
 		choices = []string{trailing(s.Before), trailing(s.FarBefore), trailing(s.Above), leading(s.After)}
 	}
 	if i := slices.IndexFunc(choices, func(words string) bool { return strings.ContainsFunc(words, unicode.IsLetter) }); i >= 0 {

@@ -48,6 +48,7 @@ func APIFunctions() []Function {
 		route("create-field", "POST", document+"/signature-fields", commits, reads(DocumentPrefix)),
 		route("update-field", "PATCH", document+"/signature-fields/{field_id}", commits, reads(DocumentPrefix)),
 		route("delete-field", "DELETE", document+"/signature-fields/{field_id}", commits),
+		route("get-values", "GET", document+"/values", readsKnown(DocumentPrefix)),
 		streaming(route("download-attachment", "GET", document+"/signature-fields/{field_id}/file", readsKnown(ScanPrefix))),
 
 		route("list-signers", "GET", document+"/signers"),

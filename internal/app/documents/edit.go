@@ -38,13 +38,13 @@ func (s *Service) AddField(ctx context.Context, by access.Caller, id, signerID s
 }
 
 // ChangeField replaces a draft's field with what revise makes of it. With an empty signerID it keeps its signer.
-func (s *Service) ChangeField(ctx context.Context, by access.Caller, id, fieldID, signerID string, revise func(*document.Field) document.FieldSpec) (*document.Document, error) {
+func (s *Service) ChangeField(ctx context.Context, by access.Caller, id, fieldID, signerID string, revise func(*document.Document, *document.Field) document.FieldSpec) (*document.Document, error) {
 	return s.edit(ctx, by, id, func(d *document.Document, layout *document.Layout, _ time.Time) ([]document.Event, error) {
 		field, err := d.Field(fieldID)
 		if err != nil {
 			return nil, err
 		}
-		return d.ChangeField(field.ID, cmp.Or(signerID, field.SignerID), revise(field), layout)
+		return d.ChangeField(field.ID, cmp.Or(signerID, field.SignerID), revise(d, field), layout)
 	})
 }
 

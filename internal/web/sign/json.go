@@ -26,10 +26,11 @@ type declineIn struct {
 
 func linkBodies() map[string]reflect.Type {
 	return map[string]reflect.Type{
-		"POST /sign/{token}":         reflect.TypeFor[signIn](),
-		"POST /sign/{token}/decline": reflect.TypeFor[declineIn](),
-		"POST /sign/{token}/entries": reflect.TypeFor[signing.Saved](),
-		"POST /sign/{token}/verify":  reflect.TypeFor[verifyIn](),
+		"POST /sign/{token}":             reflect.TypeFor[signIn](),
+		"POST /sign/{token}/attachments": reflect.TypeFor[attachmentIn](),
+		"POST /sign/{token}/decline":     reflect.TypeFor[declineIn](),
+		"POST /sign/{token}/entries":     reflect.TypeFor[signing.Saved](),
+		"POST /sign/{token}/verify":      reflect.TypeFor[verifyIn](),
 	}
 }
 
