@@ -26,6 +26,7 @@ var methods = map[string]string{
 	"download-sealed":     "DownloadSealed",
 	"get-audit-trail":     "AuditTrail",
 	"get-audit-report":    "AuditReport",
+	"get-form":            "Form",
 	"list-fields":         "Fields",
 	"create-field":        "AddField",
 	"update-field":        "UpdateField",

@@ -46,7 +46,7 @@ func groups() []group {
 	return []group{
 		{"Documents", documentOperations()},
 		{"Signers", signerOperations()},
-		{"Fields", fieldOperations()},
+		{"Fields", slices.Concat(fieldOperations(), formOperations())},
 		{"Downloads and audit", downloadOperations()},
 		{"Webhooks", webhookOperations()},
 		{"Keys", keyOperations()},

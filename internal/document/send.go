@@ -157,7 +157,7 @@ func (d *Document) checkRepeat(how Sending) error {
 
 // sameAnchors compares the sizes that fields would get, so a default size that is spelled out is no change.
 func sameAnchors(wanted, first *Anchors) bool {
-	return first != nil && !slices.ContainsFunc(fieldTypes, func(r FieldRules) bool { return wanted.size(r) != first.size(r) })
+	return first != nil && wanted.sameMembers(first) && !slices.ContainsFunc(fieldTypes, func(r FieldRules) bool { return wanted.size(r) != first.size(r) })
 }
 
 func (how Sending) check() error {

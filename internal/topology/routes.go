@@ -44,6 +44,7 @@ func APIFunctions() []Function {
 		typesetting(streaming(route("get-certificate", "GET", document+"/certificate", sealsReports))),
 		typesetting(streaming(route("get-evidence", "GET", document+"/evidence", packsEvidence))),
 
+		route("get-form", "GET", document+"/form", reads(DocumentPrefix)),
 		route("list-fields", "GET", document+"/signature-fields"),
 		route("create-field", "POST", document+"/signature-fields", commits, reads(DocumentPrefix)),
 		route("update-field", "PATCH", document+"/signature-fields/{field_id}", commits, reads(DocumentPrefix)),
