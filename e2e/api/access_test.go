@@ -35,6 +35,7 @@ var guardedRoutes = map[string]string{
 	"POST /documents/{document_id}/signature-fields":              "documents:write",
 	"PATCH /documents/{document_id}/signature-fields/{field_id}":  "documents:write",
 	"DELETE /documents/{document_id}/signature-fields/{field_id}": "documents:write",
+	"GET /documents/{document_id}/values":                         "documents:read",
 	"GET /documents/{document_id}/signers":                        "documents:read",
 	"POST /documents/{document_id}/signers":                       "documents:write",
 	"PUT /documents/{document_id}/signers/order":                  "documents:write",

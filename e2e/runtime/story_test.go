@@ -127,6 +127,7 @@ func (l *lab) auditID(event string) string {
 
 func (l *lab) signAndSeal() {
 	l.doc.SignAll()
+	l.call("get-values", http.StatusOK).Has("1.value", "Signer 2")
 	l.owner.Live.Get(l.doc.Path + "/download/sealed").Expect(http.StatusNotFound)
 	l.task("seal").Has("document_id", l.doc.ID)
 	sealed := l.call("download-sealed", http.StatusOK)
