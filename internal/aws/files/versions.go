@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -115,6 +116,13 @@ func (f *Files) Recover(ctx context.Context, d *document.Document, moment time.T
 	}
 	for _, o := range d.Originals() {
 		if key := uploadKey(d.ID, o.Index); len(kept[key].versions) > 0 {
+			needed[key] = ""
+		}
+	}
+	// A draft with a form can still change to its other working file, which only the layout names.
+	for key, h := range kept {
+		_, named := needed[key]
+		if !named && d.Status == document.Draft && d.Usable() == nil && strings.HasPrefix(key, documentKey(d.ID, "working/")) && len(h.versions) > 0 {
 			needed[key] = ""
 		}
 	}
