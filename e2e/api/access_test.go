@@ -36,6 +36,7 @@ var guardedRoutes = map[string]string{
 	"PATCH /documents/{document_id}/signature-fields/{field_id}":  "documents:write",
 	"DELETE /documents/{document_id}/signature-fields/{field_id}": "documents:write",
 	"GET /documents/{document_id}/values":                         "documents:read",
+	"GET /documents/{document_id}/form":                           "documents:read",
 	"GET /documents/{document_id}/signers":                        "documents:read",
 	"POST /documents/{document_id}/signers":                       "documents:write",
 	"PUT /documents/{document_id}/signers/order":                  "documents:write",

@@ -84,6 +84,7 @@ func (l *lab) arrange() {
 	l.real[fieldID] = l.call("create-field", http.StatusCreated).Has("signer_id", first, "x", 72).Text("id")
 	l.call("update-field", http.StatusOK)
 	l.call("list-fields", http.StatusOK).Has("0.id", l.real[fieldID], "0.x", 144)
+	l.content(l.call("get-form", http.StatusOK), "application/json", "[]")
 	l.call("delete-field", http.StatusNoContent)
 	l.content(api.Get(fields), "application/json", "[]")
 	for i, id := range []string{first, second} {

@@ -1,7 +1,10 @@
 package api
 
 import (
+	"encoding/json"
 	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/document"
@@ -14,8 +17,21 @@ type ValueOut struct {
 	Label     *string       `json:"label" example:"IBAN"`
 	FieldType fieldTypeName `json:"field_type" example:"custom_text"`
 	SignerID  string        `json:"signer_id" format:"uuid" example:"5f0c7d0e-3b1a-4c55-8a34-6d2e9b7c1f42"`
-	Value     any           `json:"value" doc:"A string as the link takes it, a boolean for a checkbox, a radio group's option or an attachment's filename. Null for an empty field and for a picture." example:"\"DE02120300000000202051\""`
+	Value     shownValue    `json:"value" doc:"A string as the link takes it, a boolean for a checkbox, a radio group's option or an attachment's filename. Null for an empty field and for a picture."`
 }
+
+// shownValue is a string, a boolean or nil.
+type shownValue struct{ value any }
+
+// Schema lists those types.
+func (shownValue) Schema(huma.Registry) *huma.Schema {
+	schema := oneOf(huma.TypeString, huma.TypeBoolean, "null")
+	schema.Examples = []any{"DE02120300000000202051"}
+	return schema
+}
+
+// MarshalJSON writes the bare value.
+func (v shownValue) MarshalJSON() ([]byte, error) { return json.Marshal(v.value) }
 
 func valuesOperation() operation {
 	return define(about{
@@ -35,6 +51,6 @@ func getValues(c *call, _ nothing) ([]document.Value, error) {
 func valuesOut(values []document.Value) []ValueOut {
 	return each(values, func(v document.Value) ValueOut {
 		f := v.Field
-		return ValueOut{FieldID: f.ID, Name: orNull(f.Name), Label: orNull(f.Label), FieldType: fieldTypeName(f.Type), SignerID: f.SignerID, Value: v.Value}
+		return ValueOut{FieldID: f.ID, Name: orNull(f.Name), Label: orNull(f.Label), FieldType: fieldTypeName(f.Type), SignerID: f.SignerID, Value: shownValue{v.Value}}
 	})
 }
