@@ -49,9 +49,11 @@ type Document struct {
 	FailureDetail string    `json:"failure_detail"`
 	CreatedAt     time.Time `json:"created_at"`
 	UpdatedAt     time.Time `json:"updated_at"`
+	// FlattenedFields counts the fields of an unfilled form that was sent without Form.
+	FlattenedFields int `json:"flattened_fields"`
 	// Signers are in signing order. Only [Client.Document], [Client.CreateAndSend] and [Client.Cancel] fill them in.
 	Signers []Signer `json:"signers"`
-	// Files are what the document is made from, in order.
+	// Files are what the document is joined from, in order. There are none for a single file.
 	Files []JoinedFile `json:"files"`
 	// Cover has its Message and CC, and Files and CancelReason are set, only where there are Signers.
 	Cover
@@ -67,6 +69,8 @@ type Cover struct {
 	Metadata map[string]string `json:"metadata,omitzero"`
 	// CC are mailed the sealed PDF, or a link to it.
 	CC []string `json:"cc,omitzero"`
+	// DateFormat is how dates are drawn in the document. The default is [DateISO].
+	DateFormat DateFormat `json:"date_format,omitempty"`
 }
 
 // DraftInput is a file with its cover.
@@ -121,12 +125,16 @@ type SendOptions struct {
 	Certificate *bool `json:"certificate,omitempty"`
 	// Anchors, if not nil, makes fields from the placeholders in the file.
 	Anchors *Anchors `json:"anchors,omitempty"`
+	// Form, if not nil, makes fields from the PDF's own form.
+	Form *Form `json:"form,omitempty"`
 	Cover
 }
 
 // Anchors can override the default size of the fields that placeholders make.
 type Anchors struct {
 	Sizes map[FieldType]Size `json:"sizes,omitempty"`
+	// Fields gives further members by the name in a placeholder such as {{svc:custom_text:1:name=iban}}.
+	Fields map[string]AnchorField `json:"fields,omitempty"`
 }
 
 // Size is in PDF points. A zero side keeps its default.

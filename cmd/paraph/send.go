@@ -15,8 +15,9 @@ import (
 )
 
 type sendCommand struct {
-	File    string   `arg:"" help:"The PDF or DOCX file to have signed."`
+	Files   []string `arg:"" name:"file" sep:"none" help:"The PDF or DOCX files to have signed. Several are joined in order, and signed on the last page."`
 	Signers []string `name:"signer" required:"" sep:"none" placeholder:"ADDRESS" help:"ADDRESS or \"Name <ADDRESS>\". Repeat it for each signer, in signing order."`
+	Vars    []string `name:"var" sep:"none" placeholder:"NAME=VALUE" help:"The text for {{svc:var:NAME}} in a DOCX. Repeat it for each variable."`
 	Wait    bool     `help:"Print each link as the turn passes, then save the sealed PDF."`
 	Out     string   `placeholder:"PATH" help:"The file or folder for the sealed PDF, instead of ./NAME-sealed.pdf. Implies --wait."`
 	URL     string   `env:"PARAPH_BASE_URL" help:"The service's address. By default, the running local stack."`
@@ -31,6 +32,7 @@ type sending struct {
 	api               *client.Client
 	local             bool
 	options           client.SendOptions
+	variables         map[string]string
 	results, progress io.Writer
 
 	documentID string // set once sending has been asked for
@@ -47,14 +49,18 @@ func (c *sendCommand) run(ctx context.Context, results, progress io.Writer) erro
 	if err != nil {
 		return err
 	}
-	file, err := readUpload(c.File)
+	variables, err := parseVariables(c.Vars)
+	if err != nil {
+		return err
+	}
+	files, err := readUploads(c.Files)
 	if err != nil {
 		return err
 	}
 	wait := c.Wait || c.Out != ""
 	var destination sealedDestination
 	if wait {
-		if destination, err = chooseDestination(c.File, c.Out); err != nil {
+		if destination, err = chooseDestination(c.Out, c.Files...); err != nil {
 			return err
 		}
 	}
@@ -66,12 +72,12 @@ func (c *sendCommand) run(ctx context.Context, results, progress io.Writer) erro
 	if err != nil {
 		return err
 	}
-	s.results, s.progress = results, progress
+	s.results, s.progress, s.variables = results, progress, variables
 	if c.NoCertificate {
 		s.options.Certificate = new(false)
 	}
 
-	sent, err := s.send(ctx, file, signers)
+	sent, err := s.send(ctx, files, signers)
 	if err == nil && wait {
 		err = s.followToSeal(ctx, sent, destination)
 	} else if err == nil {
@@ -122,13 +128,15 @@ func (s *sending) noteOutage(err error) {
 }
 
 // send returns the document once it has left the state draft.
-func (s *sending) send(ctx context.Context, file upload, signers []client.SignerInput) (client.Document, error) {
-	s.say("Uploading %s (%s) to %s", file.Filename, byteCount(file.SizeBytes), s.api.BaseURL())
+func (s *sending) send(ctx context.Context, files uploads, signers []client.SignerInput) (client.Document, error) {
+	for _, file := range files {
+		s.say("Uploading %s (%s) to %s", file.Filename, byteCount(file.SizeBytes), s.api.BaseURL())
+	}
 	var err error
-	if file.pages != nil {
-		err = s.sendAtOnce(ctx, file, signers)
+	if files.last().pages != nil {
+		err = s.sendAtOnce(ctx, files, signers)
 	} else {
-		err = s.sendInSteps(ctx, file, signers)
+		err = s.sendInSteps(ctx, files, signers)
 	}
 	if err != nil {
 		return client.Document{}, err
@@ -140,29 +148,32 @@ func (s *sending) send(ctx context.Context, file upload, signers []client.Signer
 	return sent, err
 }
 
-func (s *sending) sendAtOnce(ctx context.Context, file upload, signers []client.SignerInput) error {
-	for i, field := range signatureFields(file.pages, len(signers)) {
+func (s *sending) sendAtOnce(ctx context.Context, files uploads, signers []client.SignerInput) error {
+	for i, field := range signatureFields(files.last().pages, len(signers)) {
+		field.File = len(files)
 		signers[i].Fields = []client.FieldInput{field}
 	}
-	draft, err := s.api.CreateAndSend(ctx, client.CreateAndSendInput{File: file.File, Signers: signers, SendOptions: s.options})
+	draft, err := s.api.CreateAndSend(ctx, client.CreateAndSendInput{
+		File: files[0].File, MoreFiles: files.more(), Variables: s.variables, Signers: signers, SendOptions: s.options,
+	})
 	if err != nil {
 		return err
 	}
-	if err := s.api.Upload(ctx, draft.UploadTarget, file.content); err != nil {
+	if err := s.api.UploadAll(ctx, draft.UploadTarget, files.contents()...); err != nil {
 		return err
 	}
 	s.documentID = draft.DocumentID
 	return s.complete(ctx, draft.DocumentID)
 }
 
-// sendInSteps serves a file whose pages only the service can tell.
-func (s *sending) sendInSteps(ctx context.Context, file upload, signers []client.SignerInput) error {
-	target, err := s.api.CreateDocument(ctx, file.File)
+// sendInSteps serves a last file whose pages only the service can tell.
+func (s *sending) sendInSteps(ctx context.Context, files uploads, signers []client.SignerInput) error {
+	target, err := s.api.CreateDraft(ctx, client.DraftInput{File: files[0].File, MoreFiles: files.more(), Variables: s.variables})
 	if err != nil {
 		return err
 	}
 	id := target.DocumentID
-	if err := s.api.Upload(ctx, target.UploadTarget, file.content); err != nil {
+	if err := s.api.UploadAll(ctx, target.UploadTarget, files.contents()...); err != nil {
 		return err
 	}
 	if err := s.complete(ctx, id); err != nil {
@@ -176,12 +187,20 @@ func (s *sending) sendInSteps(ctx context.Context, file upload, signers []client
 	if err != nil {
 		return fmt.Errorf("read the pages of the prepared file: %w", err)
 	}
-	for i, field := range signatureFields(prepared.Pages, len(signers)) {
+	ready, err := s.api.Document(ctx, id)
+	if err != nil {
+		return err
+	}
+	lastFile := prepared.Pages
+	if len(files) > 1 {
+		lastFile = lastFile[ready.Files[len(files)-1].FirstPage-1:]
+	}
+	for i, field := range signatureFields(lastFile, len(signers)) {
 		signer, err := s.api.AddSigner(ctx, id, signers[i])
 		if err != nil {
 			return err
 		}
-		field.SignerID = signer.ID
+		field.SignerID, field.File = signer.ID, len(files)
 		if _, err := s.api.AddField(ctx, id, field); err != nil {
 			return err
 		}

@@ -39,7 +39,61 @@ func parseSigners(typed []string) ([]client.SignerInput, error) {
 	return signers, nil
 }
 
-// upload is the file to send.
+// parseVariables splits at the first equals sign, so a value can hold more of them.
+func parseVariables(typed []string) (map[string]string, error) {
+	variables := map[string]string{}
+	for _, text := range typed {
+		name, value, found := strings.Cut(text, "=")
+		if !found {
+			return nil, fmt.Errorf("--var %q is not NAME=VALUE", text)
+		}
+		if _, twice := variables[name]; twice {
+			return nil, fmt.Errorf("--var gives %q twice", name)
+		}
+		variables[name] = value
+	}
+	return variables, nil
+}
+
+// uploads are the files to send, in order. There is at least one.
+type uploads []upload
+
+func (u uploads) last() upload { return u[len(u)-1] }
+
+// more describes the files after the first.
+func (u uploads) more() (described []client.File) {
+	for _, file := range u[1:] {
+		described = append(described, file.File)
+	}
+	return described
+}
+
+func (u uploads) contents() (all [][]byte) {
+	for _, file := range u {
+		all = append(all, file.content)
+	}
+	return all
+}
+
+func readUploads(paths []string) (files uploads, err error) {
+	if len(paths) > document.MaxFiles {
+		return nil, fmt.Errorf("a document has at most %d files, not %d", document.MaxFiles, len(paths))
+	}
+	var size int64
+	for _, path := range paths {
+		file, err := readUpload(path)
+		if err != nil {
+			return nil, err
+		}
+		if size += file.SizeBytes; size > document.MaxFileBytes {
+			return nil, fmt.Errorf("with %s, the files are larger than the limit of %d MB", path, document.MaxFileBytes>>20)
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+// upload is a file to send.
 type upload struct {
 	client.File
 	content []byte

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2/maybe"
@@ -19,7 +20,7 @@ type sealedDestination struct {
 }
 
 // chooseDestination refuses now what would fail after everyone has signed.
-func chooseDestination(input, out string) (sealedDestination, error) {
+func chooseDestination(out string, inputs ...string) (sealedDestination, error) {
 	destination := sealedDestination{path: cmp.Or(out, "."), named: true}
 	existing, err := os.Stat(destination.path)
 	switch {
@@ -27,11 +28,11 @@ func chooseDestination(input, out string) (sealedDestination, error) {
 		return destination, err
 	case err != nil:
 	case existing.IsDir():
-		name := strings.TrimSuffix(filepath.Base(input), filepath.Ext(input)) + "-sealed.pdf"
+		name := strings.TrimSuffix(filepath.Base(inputs[0]), filepath.Ext(inputs[0])) + "-sealed.pdf"
 		destination = sealedDestination{path: filepath.Join(destination.path, name)}
 	case !existing.Mode().IsRegular():
 		return destination, fmt.Errorf("--out %s is neither a file nor a folder", out)
-	case isFile(existing, input):
+	case slices.ContainsFunc(inputs, func(input string) bool { return isFile(existing, input) }):
 		return destination, fmt.Errorf("--out %s is the file being sent: choose another name", out)
 	}
 

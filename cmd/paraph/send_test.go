@@ -120,7 +120,7 @@ func TestTheSealedFileReplacesOnlyAFileThatWasNamed(t *testing.T) {
 		{"./", "Vertrag – Müller (final)-sealed-3.pdf"},
 		{"named.pdf", "named.pdf"},
 	} {
-		destination, err := chooseDestination(input, c.out)
+		destination, err := chooseDestination(c.out, input)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -137,7 +137,7 @@ func TestTheSealedFileReplacesOnlyAFileThatWasNamed(t *testing.T) {
 		"./" + input: "is the file being sent", "alias.pdf": "is the file being sent",
 		"missing/a.pdf": "cannot save", "missing/": "cannot save",
 	} {
-		_, err := chooseDestination(input, out)
+		_, err := chooseDestination(out, input)
 		wantMention(t, err, cause)
 	}
 }
@@ -171,7 +171,7 @@ func TestAFileWithUnknownPagesGetsItsFieldsOnceTheServiceHasPreparedIt(t *testin
 	s.progress = io.Discard
 
 	file := upload{File: client.File{Filename: "a.pdf"}, content: pdftest.Simple(3)}
-	sent, err := s.send(t.Context(), file, []client.SignerInput{{Email: "buyer@example.com"}, {Email: "seller@example.com"}})
+	sent, err := s.send(t.Context(), uploads{file}, []client.SignerInput{{Email: "buyer@example.com"}, {Email: "seller@example.com"}})
 	if err != nil || sent.Status != client.Pending {
 		t.Fatalf("got %+v, %v", sent, err)
 	}

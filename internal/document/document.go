@@ -123,7 +123,7 @@ func (d *Document) checkRoom() error {
 	if d.size() > maxDraftBytes {
 		return errNoRoom
 	}
-	return nil
+	return d.checkAttachmentCount()
 }
 
 // size counts the metadata twice, since the item repeats it for lists.

@@ -2,11 +2,7 @@ package documents
 
 import (
 	"context"
-	"fmt"
-	"net/url"
 	"time"
-
-	"github.com/google/uuid"
 
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
@@ -107,20 +103,12 @@ func (s *Service) UploadTargets(ctx context.Context, by access.Caller, d *docume
 	return targets, nil
 }
 
-// UploadOrigin returns the scheme and host to which uploads go. A signed URL is the SDK's word on that.
+// UploadOrigin returns the scheme and host to which uploads go.
 func (s *Service) UploadOrigin(ctx context.Context, by access.Caller) (string, error) {
 	if err := by.Check(access.WriteDocuments); err != nil {
 		return "", err
 	}
-	target, err := s.files.UploadTarget(ctx, uuid.Nil.String(), 0, document.File{ContentType: document.PDF})
-	if err != nil {
-		return "", fmt.Errorf("signing a URL to learn where uploads go: %w", err)
-	}
-	storage, err := url.Parse(target.URL)
-	if err != nil {
-		return "", err
-	}
-	return storage.Scheme + "://" + storage.Host, nil
+	return s.files.UploadOrigin(ctx)
 }
 
 // Complete freezes the uploads and starts their preparation. A repeat changes nothing.
