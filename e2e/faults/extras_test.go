@@ -14,7 +14,7 @@ import (
 	"github.com/paraph/paraph/internal/render/evidence"
 )
 
-// planExtras gives the steps of the fates that use groups, options, codes, corrections or the test helpers.
+// planExtras gives the steps of the fates that use several files, groups, options, codes, corrections or the test helpers.
 func (s *story) planExtras() {
 	switch s.fate {
 	case inParallel:
@@ -32,6 +32,10 @@ func (s *story) planExtras() {
 		s.signers[0].options = rig.J{"language": "de", "redirect_url": "https://app.example.com/", "fields": []rig.J{
 			rig.Field("signature", 1, 72, 200), rig.Field("checkbox", 1, 72, 300), rig.With(rig.Field("custom_text", 1, 72, 400), rig.J{"required": false}),
 		}}
+		s.takeTurn(s.signers[0], s.sign)
+	case joined:
+		s.addSigners(1)
+		s.cover = rig.Named(s.name+".pdf", "rules.pdf", "annex.pdf")
 		s.takeTurn(s.signers[0], s.sign)
 	case withCode:
 		s.addSigners(1)

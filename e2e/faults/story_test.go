@@ -23,6 +23,7 @@ const (
 
 	inParallel      fate = "signed by two at once"
 	withOptions     fate = "signed with a cover, a copy and checkboxes"
+	joined          fate = "joined from three files, then signed"
 	withCode        fate = "signed after a code"
 	corrected       fate = "corrected, then signed"
 	cancelled       fate = "cancelled"
@@ -30,7 +31,7 @@ const (
 	helpersDeclined fate = "declined by a test helper"
 )
 
-var fates = append(slices.Repeat([]fate{signedByAll}, 9), declined, declinedDeleted, draftDeleted,
+var fates = append(slices.Repeat([]fate{signedByAll}, 8), joined, declined, declinedDeleted, draftDeleted,
 	inParallel, withOptions, withCode, corrected, cancelled, helpersReopen, helpersDeclined)
 
 // status is where a document with this fate ends, unless it is deleted.
@@ -193,9 +194,17 @@ func (s *story) signerInputs() (inputs []rig.J) {
 }
 
 func (s *story) upload() bool {
-	headers := []string{"Content-Type", s.created.Text("upload_headers.Content-Type")}
-	_, ok := s.request(http.MethodPut, s.created.Text("upload_url"), tinyPDF, headers, http.StatusOK)
-	return ok
+	targets := []string{""}
+	for i := range s.created.List("more_uploads") {
+		targets = append(targets, fmt.Sprintf("more_uploads.%d.", i))
+	}
+	for _, target := range targets {
+		headers := []string{"Content-Type", s.created.Text(target + "upload_headers.Content-Type")}
+		if _, ok := s.request(http.MethodPut, s.created.Text(target+"upload_url"), tinyPDF, headers, http.StatusOK); !ok {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *story) complete() bool {
