@@ -45,7 +45,7 @@ function shades(picture, scale, [pageWidth, pageHeight], [x, y, width, height]) 
 export function lookBeneathFields(sheet, picture) {
   const page = numbers(sheet, "size");
   const scale = 1000 / Math.max(...page);
-  for (const spot of all("button.spot", sheet)) {
+  for (const spot of all(".spot[data-id]", sheet)) {
     const [x, y, width, height] = numbers(spot, "box");
     // Zoomed out, the name is at its largest against the page.
     const largest = (largestNamePixels * page[0]) / Math.min(sheet.clientWidth, innerWidth);

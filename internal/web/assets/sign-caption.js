@@ -11,11 +11,11 @@ function measureBar() {
 }
 
 /**
- * A checkbox has no room for its name, nor has a field that lies on print, and no field has for the word "optional".
+ * A checkbox or radio button has no room for its name, nor has a field that lies on print, and no field has for the word "optional".
  * @param {Field | undefined} field
  */
 export function showCaption(field) {
-  const needsWords = field?.type.look === "square" || (field?.open && (field.optional || !field.showsName));
+  const needsWords = field?.type.input === "tick" || field?.element.querySelector(".inline:focus") || (field?.open && (field.optional || !field.showsName));
   one("#caption", HTMLElement).hidden = !needsWords;
   one("#caption-name", HTMLElement).textContent = field?.name ?? "";
   one("#caption-optional", HTMLElement).hidden = !field?.optional;

@@ -2,7 +2,7 @@
 
 import { answer } from "./sign-answer.js";
 import { data, formDialog, once, one } from "./sign-dom.js";
-import { entries, markOf, save } from "./sign-entries.js";
+import { entries, save } from "./sign-entries.js";
 import { fields } from "./sign-fields.js";
 import { pageEvents, unseenPages } from "./sign-pages.js";
 
@@ -61,8 +61,9 @@ export function askForReason() {
 }
 
 /**
- * The service repeats the first mark of a kind in fields that are left out. So the most used one goes first, and only once.
+ * The service repeats the first mark of a kind in required fields that are left out. So the most used one goes first, and only once.
  * Typed text is sent for each field, so that a refusal names the one that is too small.
+ * A field that is left out keeps its starting value, so one that was emptied is sent too.
  */
 function fieldsToSend() {
   /** @type {Map<string, Field[]>} */
@@ -73,17 +74,24 @@ function fieldsToSend() {
   }
   const kindsSent = new Set();
   const largestFirst = [...groups.values()].sort((a, b) => b.length - a.length);
-  return largestFirst.flatMap((group) => {
+  const emptied = fields.filter((field) => field.start && !field.filled);
+  const entered = largestFirst.flatMap((group) => {
     const [first] = group;
-    const repeated = first.type.repeats && !markOf(first.id)?.text && !kindsSent.has(first.kind);
+    const repeated = first.type.repeats && !first.mark?.text && !kindsSent.has(first.kind);
     kindsSent.add(first.kind);
-    return repeated ? [first] : group;
+    return repeated ? group.filter((field) => field === first || field.optional) : group;
   });
+  return [...entered, ...emptied];
+}
+
+/** @param {Field} field */
+function entryOf({ id, mark }) {
+  return mark?.attachment_id ? { id, attachment_id: mark.attachment_id } : { id, ...mark };
 }
 
 /** @param {Field[]} sent */
 async function postSignature(sent) {
-  const body = { consent: consent.checked, fields: sent.map(({ id }) => ({ id, ...markOf(id) })) };
+  const body = { consent: consent.checked, fields: sent.map(entryOf) };
   const post = (/** @type {object} */ whole) => answer("", whole, (message) => report(finishDialog, finishError, { message }));
   const refusal = await post({ ...body, time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
   // A signer cannot repair a zone that the service does not know, so the date is then that of UTC.

@@ -1,11 +1,12 @@
 // All that the signer has entered. sign-save.js sends it to the service.
 
+import { fieldType } from "./field-types.js";
 import { all, data, one } from "./sign-dom.js";
 import { readTab, writeTab } from "./sign-storage.js";
 
 /** @typedef {[x: number, y: number, width: number][]} Stroke */
-/** @typedef {{text?: string, image_png?: string, checked?: boolean}} Mark */
-/** @typedef {{way: string, strokes: Stroke[], text: string, picture: string}} Sketch */
+/** @typedef {{text?: string, font?: string, image_png?: string, checked?: boolean, attachment_id?: string}} Mark */
+/** @typedef {{way: string, strokes: Stroke[], text: string, font?: string, picture: string}} Sketch */
 
 /**
  * @typedef {object} Entries
@@ -27,9 +28,17 @@ import { readTab, writeTab } from "./sign-storage.js";
 /** Holds what the page starts with, and says how saving goes. */
 export const saveNotice = one("#entries", HTMLElement);
 const owner = data(saveNotice, "owner");
-const kinds = new Map(all("button.spot").map((spot) => [data(spot, "id"), data(spot, "kind")]));
+// The service keeps an attachment from its upload on, and not as an entry.
+const spots = all(".spot[data-id]").filter((spot) => fieldType(data(spot, "kind")).input !== "file");
+const kinds = new Map(spots.map((spot) => [data(spot, "id"), data(spot, "kind")]));
 
 export const fieldIDs = [...kinds.keys()];
+
+/**
+ * What each field holds until the signer changes it.
+ * @type {Saved["fields"]}
+ */
+const startingValues = spots.map((spot) => ({ id: data(spot, "id"), ...JSON.parse(data(spot, "start") || "{}") }));
 
 /** Tells of each "save". */
 export const entryEvents = new EventTarget();
@@ -51,6 +60,25 @@ export function save() {
 export function draftOf(id) {
   const text = entries.texts[id] ?? "";
   return text.trim() === (markOf(id)?.text ?? "") ? "" : text;
+}
+
+/**
+ * Keeps text that is still being typed.
+ * @param {string} text
+ * @param {{id: string}[]} fields
+ */
+export function keepDraft(text, fields) {
+  for (const { id } of fields) entries.texts[id] = text;
+  save();
+}
+
+/**
+ * Returns all that the fields hold, given what the signer has saved.
+ * @param {Saved} saved
+ * @returns {Saved}
+ */
+export function overStartingValues({ fields, drafts }) {
+  return { fields: [...startingValues, ...fields], drafts };
 }
 
 /**
@@ -98,6 +126,7 @@ export function latestOf(kind) {
  */
 export function place(mark, fields) {
   put(mark, fields);
+  for (const { id } of fields) delete entries.texts[id];
   dropUnused();
   save();
 }
@@ -122,11 +151,14 @@ function dropUnused() {
 }
 
 /**
- * Empties one field.
- * @param {string} id
+ * Empties fields.
+ * @param {{id: string}[]} fields
  */
-export function clear(id) {
-  delete entries.placed[id];
+export function clear(fields) {
+  for (const { id } of fields) {
+    delete entries.placed[id];
+    delete entries.texts[id];
+  }
   save();
 }
 
@@ -144,4 +176,4 @@ export function withdraw(id) {
   save();
 }
 
-restore(JSON.parse(data(saveNotice, "saved")));
+restore(overStartingValues(JSON.parse(data(saveNotice, "saved"))));

@@ -1,6 +1,7 @@
 // Sizes text for a field by the seal's numbers. The service has the last word: a browser's typefaces can differ from its own.
 
 import { data, one } from "./sign-dom.js";
+import { scriptFace } from "./sign-handwriting.js";
 
 /** @import { FieldType } from "./field-types.js" */
 
@@ -15,6 +16,8 @@ import { data, one } from "./sign-dom.js";
  * @property {number} largestLine The same for one line.
  * @property {number} spareWidth What text of the smallest size may take. It is more than a tiny field has.
  * @property {number} spareHeight
+ * @property {boolean} singleLine
+ * @property {number} cells The number of boxes that take one character each, or 0.
  */
 
 /** @typedef {{size: number, paragraphs: string[][]}} Setting the lines of each paragraph, and their size */
@@ -24,14 +27,20 @@ const rulerSize = 100;
 const lineAscent = 0.975;
 const lineDescent = 0.275;
 const dateLength = "2000-01-01".length;
+/** @type {Record<string, string>} */
+const faces = {};
 const messages = one("#text-dialog", HTMLElement);
 
 /**
- * Returns the typefaces of a look.
+ * Returns the typefaces of a text.
+ * @param {string} text
  * @param {FieldType["look"]} look
+ * @param {string} [font] the handwriting of a typed signature
  */
-function faceOf(look) {
-  return getComputedStyle(document.documentElement).getPropertyValue(`--face-${look}`);
+export function faceOf(text, look, font) {
+  if (look === "script") return scriptFace(text, font);
+  // Reading a style between changes to hundreds of fields would be slow.
+  return (faces[look] ||= getComputedStyle(document.documentElement).getPropertyValue(`--face-${look}`));
 }
 
 /**
@@ -66,9 +75,10 @@ function shrink(paragraphs, width, height, limit) {
  * @param {string} text
  * @param {number} width
  * @param {number} height
+ * @param {string} [font]
  */
-export function fitScript(text, width, height) {
-  ruler.font = `${rulerSize}px ${faceOf("script")}`;
+export function fitScript(text, width, height, font) {
+  ruler.font = `${rulerSize}px ${scriptFace(text, font)}`;
   return shrink([[text]], width, height, Infinity).size;
 }
 
@@ -76,10 +86,12 @@ export function fitScript(text, width, height) {
  * Sets text as large as its field allows. It is not legible if that is below the smallest size.
  * @param {string} text
  * @param {Room} room
+ * @param {string} [font]
  * @returns {Setting & {legible: boolean}}
  */
-export function fit(text, room) {
-  ruler.font = `${rulerSize}px ${faceOf(room.type.look)}`;
+export function fit(text, room, font) {
+  ruler.font = `${rulerSize}px ${faceOf(text, room.type.look, font)}`;
+  if (room.cells) return inCells(text, room);
   const inField = layOut(text, room);
   if (inField.size >= room.smallest) return { ...inField, legible: true };
   const around = layOut(text, { ...room, width: room.spareWidth, height: room.spareHeight, largest: room.smallest, largestLine: room.smallest });
@@ -87,12 +99,24 @@ export function fit(text, room) {
 }
 
 /**
+ * Sizes text so that its widest character fits a cell. Each character is a paragraph of the setting.
+ * @param {string} text
+ * @param {Room} room
+ */
+function inCells(text, { width, height, cells, largest }) {
+  const characters = text.split(/(?!\p{M})/u);
+  const size = Math.min(...characters.map((character) => shrink([[character]], width / cells, height, largest).size));
+  return { paragraphs: characters.map((character) => [character]), size, legible: true };
+}
+
+/**
  * Returns why text cannot go into all of these fields, or "" if it can.
  * @param {string} text
  * @param {{room: Room}[]} fields
+ * @param {string} [font]
  */
-export function refusalOf(text, fields) {
-  const tight = fields.find(({ room }) => !fit(text, room).legible);
+export function refusalOf(text, fields, font) {
+  const tight = fields.find(({ room }) => !fit(text, room, font).legible);
   if (!tight) return "";
   return data(messages, tight.room.type.input === "handwriting" ? "nameTooLong" : "textTooLong");
 }
@@ -105,7 +129,7 @@ export function refusalOf(text, fields) {
 function layOut(text, room) {
   const typed = text.replaceAll("\t", " ").split("\n");
   let best = shrink(typed.map((line) => [line]), room.width, room.height, typed.length === 1 ? room.largestLine : room.largest);
-  const wraps = room.type.look === "text" && new Blob([text]).size > dateLength;
+  const wraps = room.type.look === "text" && !room.singleLine && new Blob([text]).size > dateLength;
   if (!wraps || best.size >= room.largest) return best;
   best = improve(best, typed, room, room.largest, false);
   const comfortable = Math.min(room.largest, (room.smallest * 7) / 6);

@@ -2,7 +2,7 @@
 
 import { isAnswering, noteChange, noteChangeRefused } from "./sign-answer.js";
 import { data } from "./sign-dom.js";
-import { draftOf, entryEvents, fieldIDs, markOf, restore, saveNotice } from "./sign-entries.js";
+import { draftOf, entryEvents, fieldIDs, markOf, overStartingValues, restore, saveNotice } from "./sign-entries.js";
 import { onReturn, read, send, showOutcome } from "./sign-link.js";
 import { keepUnsent, takeUnsent } from "./sign-storage.js";
 
@@ -135,7 +135,7 @@ async function pull() {
     .then((response) => (response.ok ? response.json() : undefined))
     .catch(() => undefined);
   if (!saved || revision !== asOf || !quiet()) return;
-  restore({ fields: [...fieldIDs.map((id) => ({ id })), ...saved.fields], drafts: saved.drafts }, (id) => !refused.has(id));
+  restore(overStartingValues(saved), (id) => !refused.has(id));
   seen = valuesNow();
 }
 

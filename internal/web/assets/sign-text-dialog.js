@@ -1,44 +1,54 @@
-// The dialog for free text.
+// The dialog for what is typed or picked, on a screen that is too small to do that in the page.
 
+import { controlOf, Editor } from "./sign-controls.js";
 import { data, formDialog, one } from "./sign-dom.js";
-import { entries, save } from "./sign-entries.js";
-import { refusalOf } from "./sign-fit.js";
+import { keepDraft } from "./sign-entries.js";
 import { TypingCheck } from "./sign-typing.js";
 
 /** @import { Mark } from "./sign-entries.js" */
 /** @import { Field } from "./sign-fields.js" */
 
 const dialog = formDialog("#text-dialog", submit);
-const input = one("#text", HTMLTextAreaElement);
 const error = one("#text-error", HTMLElement);
+const minus = one("#minus", HTMLElement);
+const clear = one("#clear-text", HTMLElement);
 const check = new TypingCheck(
-  () => (dialog.open ? { id: field.id, text: input.value.trim() } : undefined),
+  () => (dialog.open ? { id: editor.field.id, text: editor.read().text ?? "" } : undefined),
   () => say(objection()),
 );
 
-/** @type {Field} */
-let field;
+/** @type {Editor} */
+let editor;
 /** @type {(mark: Mark | undefined) => void} */
 let onMark;
 
 /**
- * @param {Field} target
+ * @param {Field} field
  * @param {typeof onMark} then gets no mark if an optional field is left empty
  */
-export function askForText(target, then) {
-  field = target;
+export function askForText(field, then) {
+  const control = controlOf(field);
+  if (!control) throw new Error(`"${field.control}" is not typed or picked`);
+  editor = new Editor(field, control);
   onMark = then;
   field.entitle(one("#text-title", HTMLElement));
-  input.required = !field.optional;
-  input.value = entries.texts[field.id] ?? "";
+  const { element } = editor;
+  element.id = "text";
+  element.setAttribute("aria-labelledby", "text-title");
+  element.setAttribute("aria-describedby", "text-error");
+  element.addEventListener("input", changed);
+  one("#text", HTMLElement).replaceWith(element);
+  editor.load();
+  minus.hidden = !control.needsMinus?.(field);
+  clear.hidden = !(field.optional && field.filled);
   dialog.showModal();
   say(field.refusal || objection());
   check.soon();
-  input.focus();
+  element.focus();
 }
 
 function objection() {
-  return check.refusal || refusalOf(input.value.trim(), [field]);
+  return check.refusal || editor.earlyRefusal;
 }
 
 /**
@@ -47,15 +57,21 @@ function objection() {
  */
 function say(message) {
   if (error.textContent !== message) error.textContent = message;
-  input.setAttribute("aria-invalid", String(message !== ""));
+  editor.element.setAttribute("aria-invalid", String(message !== ""));
+}
+
+function changed() {
+  say(objection());
+  check.soon();
+  keepDraft(editor.draft, editor.field.group);
 }
 
 function submit() {
-  const text = input.value.trim();
-  const refusal = !text && input.required ? data(input, "missing") : objection();
+  const { text, refusal: broken } = editor.read();
+  const refusal = broken ?? (!text && editor.element.required ? data(dialog, "missing") : check.refusal);
   if (refusal) {
     say(refusal);
-    input.focus();
+    editor.element.focus();
     return;
   }
   check.confirm(one("#apply-text", HTMLElement), () => {
@@ -64,12 +80,16 @@ function submit() {
   });
 }
 
-input.addEventListener("input", () => {
-  say(objection());
-  check.soon();
-  entries.texts[field.id] = input.value;
-  save();
+minus.addEventListener("click", () => {
+  const typed = editor.element.value.trim();
+  editor.element.value = typed.startsWith("-") ? typed.slice(1) : `-${typed}`;
+  editor.element.focus();
+  changed();
+});
+clear.addEventListener("click", () => {
+  dialog.close();
+  onMark(undefined);
 });
 document.fonts.addEventListener("loadingdone", () => {
-  if (dialog.open && !field.refusal) say(objection());
+  if (dialog.open && !editor.field.refusal) say(objection());
 });

@@ -1,10 +1,8 @@
 package sign
 
 import (
-	"cmp"
 	"net/http"
 	"net/url"
-	"slices"
 	"time"
 
 	"github.com/paraph/paraph/internal/account"
@@ -78,7 +76,8 @@ type formView struct {
 	Entries    entriesView
 	Sheets     []sheet
 	FieldTypes []document.FieldRules
-	// ToFill counts the fields that need the signer, which dates and optional ones do not.
+	DateLayout lang.Text
+	// ToFill counts the questions that need an answer, which dates and optional or read-only fields do not.
 	ToFill           int
 	MaxName, MaxText int
 	PictureVersion   string
@@ -117,6 +116,7 @@ func (p signingPages) show(w http.ResponseWriter, r *http.Request, v *signing.Vi
 	form := formView{
 		view: shown, Consent: signing.Consent, FieldTypes: document.FieldTypes(), MaxName: document.MaxName, MaxText: document.MaxText,
 		PictureVersion: preview.Version(v.Document), PictureWidths: preview.Widths, CommentKinds: commentKinds, CutNotice: cutNotice,
+		DateLayout: v.Document.DateFormat.Layout(),
 	}
 	if form.Entries, err = p.entriesOf(r.Context(), v); err != nil {
 		return err
@@ -125,9 +125,10 @@ func (p signingPages) show(w http.ResponseWriter, r *http.Request, v *signing.Vi
 	if err != nil {
 		return err
 	}
-	if form.Sheets, form.ToFill, err = sheetsOf(layout, fields); err != nil {
+	if form.Sheets, err = sheetsOf(layout, v.Signer, fields); err != nil {
 		return err
 	}
+	form.ToFill = len(document.Unanswered(fields, nil))
 	p.render(w, r, page.Page{Name: "sign", Data: form, Policy: formPolicy})
 	return nil
 }
@@ -160,22 +161,17 @@ func (p signingPages) viewOf(v *signing.Visit, link string) view {
 	return shown
 }
 
-func sheetsOf(layout *document.Layout, fields []document.RuledField) (sheets []sheet, toFill int, err error) {
+func sheetsOf(layout *document.Layout, signer *document.Signer, fields []document.RuledField) (sheets []sheet, err error) {
 	for i, size := range layout.Pages {
 		sheets = append(sheets, sheet{Number: i + 1, Size: size})
 	}
-	byPlace := func(a, b document.RuledField) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.X, b.X)) }
-	for _, field := range slices.SortedStableFunc(slices.Values(fields), byPlace) {
-		on := &sheets[field.Page-1]
-		placed, err := spotOf(field, on.Size)
+	for _, field := range inReadingOrder(fields) {
+		placed, err := spotOf(field, fields, signer, layout)
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
-		placed.Beside = layout.WordsBeside(field.Field)
+		on := &sheets[field.Page-1]
 		on.Fields = append(on.Fields, placed)
-		if field.NeedsEntry() {
-			toFill++
-		}
 	}
-	return sheets, toFill, nil
+	return sheets, nil
 }

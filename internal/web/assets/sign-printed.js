@@ -1,0 +1,26 @@
+// Entries as the seal prints them, where that is not how the link takes them.
+
+import { data, root } from "./sign-dom.js";
+
+/** @import { Field } from "./sign-fields.js" */
+
+const monthName = new Intl.DateTimeFormat(document.documentElement.lang, { month: "long", timeZone: "UTC" });
+
+/**
+ * Writes a date in the document's format, which comes in the notation of Go's package time.
+ * @param {string} iso
+ */
+function printedDate(iso) {
+  const [year, month, day] = iso.split("-");
+  /** @type {Record<string, string>} */
+  const parts = { 2006: year, "01": month, "02": day, 2: String(Number(day)), January: monthName.format(Date.UTC(2000, Number(month) - 1)) };
+  return data(root, "dateLayout").replace(/2006|01|02|2|January/g, (part) => parts[part]);
+}
+
+/**
+ * @param {Field} field
+ * @param {string} text
+ */
+export function printed(field, text) {
+  return field.type.look === "date" && /^\d{4}-\d\d-\d\d$/.test(text) ? printedDate(text) : text;
+}
