@@ -72,11 +72,10 @@ func TestEntriesArePreviewedWhereTheyAreSealed(t *testing.T) {
 	previewed := make([][3]float64, len(entries))
 	for i, entry := range entries {
 		spot := fmt.Sprintf(`.spot[data-name="%d"]`, i)
-		b.Click(spot)
 		if entry.kind == "custom_text" {
-			b.Type("#text", entry.text)
-			b.Click("#apply-text")
+			enterText(b, spot, entry.text)
 		} else {
+			b.Click(spot)
 			b.Click("#way-type")
 			b.Type("#typed", entry.text)
 			b.Click("#apply-mark")

@@ -16,12 +16,6 @@ func leaseWithPlace(owner *rig.Caller) *rig.Document {
 	return sendLease(owner, leaseSigner("Tenant", leaseSignature(1), leaseField("custom_text", "Place", 72, 330, 200, 24)))
 }
 
-func enterPlace(b *tab.Tab, place string) {
-	b.Click(textSpot)
-	b.Type("#text", place)
-	b.Click("#apply-text")
-}
-
 func awaitSaved(t *testing.T, link rig.Link, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -39,9 +33,8 @@ func TestEntriesFollowTheSignerToOtherDevicesAndNewerLinksButNotToTheNextPerson(
 	scribble(phone)
 	phone.Click("#apply-mark")
 	desktop.Click(textSpot)
-	desktop.Type("#text", "Leip")
+	desktop.Type(textBox, "Leip")
 	awaitSaved(t, link, "image_png", "Leip")
-	desktop.Press(tab.Escape)
 	desktop.Eval(`document.dispatchEvent(new Event("visibilitychange"))`, nil)
 	desktop.WaitText("1 of 2 filled in")
 	desktop.Check("sign-from-another-device")
@@ -100,7 +93,7 @@ func TestAPageThatFailsShowsAtOnceThatTheLinkWasReplaced(t *testing.T) {
 // readyToSign returns a page whose next post is the signer's answer.
 func readyToSign(t *testing.T, b *tab.Tab, link rig.Link) {
 	t.Helper()
-	enterPlace(b, "Leipzig")
+	enterText(b, textSpot, "Leipzig")
 	typeSignature(b, "First")
 	giveConsent(b)
 	awaitSaved(t, link, "Leipzig", "First")
@@ -146,7 +139,7 @@ func TestAfterAFailureThePageSaysWhatCounted(t *testing.T) {
 
 		doc, link = start()
 		signUnheard(b, link)
-		enterPlace(b, "Dresden")
+		enterText(b, textSpot, "Dresden")
 		b.Eval("window.fetch = online", nil)
 		b.Pass(10 * time.Second)
 		b.WaitText("Download the sealed PDF")

@@ -71,18 +71,18 @@ func TestAnchoredFieldsHaveTheirWordsAndRefuseACharacterAsItIsTyped(t *testing.T
 		b.ClickNamed("I have read the house rules.")
 		b.Check("sign-words-beside")
 		b.ClickNamed("Place of birth")
-		if title := b.Text("#text-title"); title != "Place of birth" {
-			t.Errorf("the dialog is called %q", title)
+		if title := textName(b); title != "Place of birth" {
+			t.Errorf("the text box is called %q", title)
 		}
 		b.Latency(200 * time.Millisecond)
-		b.Type("#text", "Leipzig ")
+		b.Type(textBox, "Leipzig ")
 		b.Eval(`document.execCommand("insertText", false, "👍🏽")`, nil)
 		b.WaitText("There is no font for the character “👍🏽”. Please leave it out, or replace it.")
-		b.Click("#apply-text")
+		b.Eval(`document.querySelector("#text-dialog[open] form")?.requestSubmit()`, nil)
 		b.Check("sign-no-font")
-		b.Type("#text", "")
+		b.Type(textBox, "")
 		b.Eval(`document.execCommand("insertText", false, "Київ")`, nil)
-		b.Click("#apply-text")
+		applyText(b)
 		b.WaitText("2 of 3 filled in")
 
 		b.Click(signatureSpot)

@@ -18,6 +18,8 @@ import (
 const (
 	signatureSpot = `.spot[data-kind="signature"]`
 	textSpot      = `.spot[data-kind="custom_text"]`
+	// textBox is where a field's text is typed: in its dialog, or on a wide screen in the page.
+	textBox = "#text, .inline:focus"
 )
 
 // leaseFile is a contract of two pages, each with a line to sign on.
@@ -91,6 +93,24 @@ func typeSignature(b *tab.Tab, name string) {
 	b.Type("#typed", name)
 	b.Click("#apply-mark")
 }
+
+// applyText ends the typing in textBox.
+func applyText(b *tab.Tab) {
+	if b.Count("#text-dialog[open]") > 0 {
+		b.Click("#apply-text")
+	} else {
+		b.Press(tab.TabKey)
+	}
+}
+
+func enterText(b *tab.Tab, spot, text string) {
+	b.Click(spot)
+	b.Type(textBox, text)
+	applyText(b)
+}
+
+// textName returns what the signer is told that textBox is for.
+func textName(b *tab.Tab) string { return b.Text("#text-title, #caption-name") }
 
 func giveConsent(b *tab.Tab) {
 	b.Click("#next")

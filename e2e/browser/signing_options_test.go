@@ -102,9 +102,7 @@ func TestASignerTicksBoxesAndSkipsWhatIsOptional(t *testing.T) {
 		b.TabTo(tab.Named("I would like a parking space"))
 		b.Press(tab.Space)
 		for _, text := range []string{"Second thoughts", ""} {
-			b.Click(textSpot)
-			b.Type("#text", text)
-			b.Click("#apply-text")
+			enterText(b, textSpot, text)
 		}
 		b.Reload()
 		b.WaitText("1 of 2")

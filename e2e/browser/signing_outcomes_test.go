@@ -37,7 +37,7 @@ func TestSigningIsDeclinedInGermanWithAReasonAndMarkupStaysText(t *testing.T) {
 		b.Check("sign-start-german")
 		shown := []string{b.Text("h1"), b.Text(".request p bdi") + ".pdf"}
 		b.Click(textSpot)
-		shown = append(shown, b.Text("#text-title")+".pdf")
+		shown = append(shown, textName(b)+".pdf")
 		if slices.ContainsFunc(shown, func(text string) bool { return text != markup+".pdf" }) || b.Count("#x") > 0 {
 			t.Errorf("filename, name and label show as %q", shown)
 		}

@@ -21,9 +21,9 @@ func TestSigningByDrawingLeadsFromFieldToFieldToTheSealedFile(t *testing.T) {
 
 		b.ClickNamed("Go to first field")
 		b.ClickNamed("Fill in")
-		b.Type("#text", "Leipzig")
+		b.Type(textBox, "Leipzig")
 		b.Check("sign-text")
-		b.Click("#apply-text")
+		applyText(b)
 		b.ClickNamed("Next field")
 		b.ClickNamed("Sign here")
 		b.Click("#apply-mark")
