@@ -184,12 +184,9 @@ for (const field of fields) {
   groups.set(key, field.group);
 }
 
-/** The fields that Paraph fills, and those that are read-only. */
+/** The fields that Paraph fills. */
 const fixed = all(".spot:not([data-id])").map((element) => new Field(element));
-for (const field of fixed) {
-  field.show(field.start);
-  field.element.classList.toggle("ticked", field.start?.checked === true);
-}
+for (const field of fixed) field.show(field.start);
 
 /** Shows today in the date fields. The service writes the day of signing, so a page left open must keep up. */
 export function showToday() {

@@ -38,9 +38,6 @@ type rule struct {
 	Align      string   `json:"align,omitempty"`
 }
 
-// Asked reports whether the signer can change the field.
-func (s spot) Asked() bool { return s.Rules.FilledBySigner() && !s.ReadOnly }
-
 func spotOf(field document.RuledField, all []document.RuledField, signer *document.Signer, layout *document.Layout) (spot, error) {
 	set, err := entry.In(field.Field, "")
 	if err != nil {
