@@ -32,7 +32,7 @@ function refuse(name, ...values) {
   return { refusal: data(messages, name).replace(/#/g, () => String(values.shift())) };
 }
 
-/** @param {Partial<HTMLInputElement>} properties */
+/** @param {Record<string, string | boolean>} properties */
 function input(properties) {
   return Object.assign(document.createElement("input"), { autocomplete: "off", enterKeyHint: "next" }, properties);
 }

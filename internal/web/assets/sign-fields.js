@@ -160,8 +160,8 @@ export class Field {
   /** Gives the focus to the field's control, which in a radio group is the chosen button. */
   focus() {
     const { element } = (this.control === "radio" && this.group.find((field) => field.filled)) || this;
-    const controls = [element, ...all("button, input, select, textarea", element)];
-    controls.findLast((control) => control.offsetParent)?.focus({ preventScroll: true });
+    const controls = [...all("button, input, select, textarea", element), element];
+    controls.find((control) => control.offsetParent)?.focus({ preventScroll: true });
   }
 
   /** Scrolls the field to the middle of the screen. A long way is jumped, so that the pages between are not loaded. */
