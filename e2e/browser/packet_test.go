@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"encoding/json"
 	"net/http"
 	"reflect"
 	"testing"
@@ -55,8 +56,14 @@ func sendPacket(t *testing.T) *rig.Document {
 			leaseSigner("The Manager", inTerms("checkbox", "references_seen", 400, rig.J{"width": 16, "height": 16})),
 		},
 	})
+	var uploads struct {
+		More []json.RawMessage `json:"more_uploads"`
+	}
+	doc.Created.Into(&uploads)
 	for i, file := range [][]byte{pdftest.Simple(1), payrollForm()} {
-		doc.PutMore(i, file).Expect(http.StatusOK)
+		upload := *doc
+		upload.Created = rig.Answered(t, "more_uploads", http.StatusOK, nil, uploads.More[i])
+		upload.Put(file).Expect(http.StatusOK)
 	}
 	doc.Upload(offerFile()).Await("pending")
 	return doc
