@@ -13,7 +13,9 @@ import (
 )
 
 func offerFile() []byte {
-	line := func(text string) string { return docxtest.Paragraph(docxtest.Run(text)) + docxtest.Paragraph() + docxtest.Paragraph() }
+	line := func(text string) string {
+		return docxtest.Paragraph(docxtest.Run(text)) + docxtest.Paragraph() + docxtest.Paragraph()
+	}
 	return docxtest.Document{Body: line("We offer you the post of {{svc:var:post}}, for {{svc:var:salary}} a year.") +
 		line("First day: {{svc:date_input:1:name=first_day}}") + line("Employee: {{svc:signature:1}}") + line("Employer: {{svc:signature:2}}"),
 	}.Bytes()

@@ -62,6 +62,7 @@ export function takeFinished() {
  * @param {{code?: string}} answer
  */
 function isOvertaken(response, answer) {
+  if (answer.code === "not_ready") return false; // an attachment is still being scanned
   return overtaken.includes(response.status) || answer.code === "code_required";
 }
 

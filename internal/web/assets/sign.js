@@ -232,6 +232,7 @@ function pressOption(field, click) {
   if (tiny && byFinger) return edit(field, false);
   arrive(field);
   choose(field.filled && field.optional ? undefined : field, field.group);
+  field.focus();
 }
 
 /**

@@ -129,7 +129,11 @@ func (p signingPages) show(w http.ResponseWriter, r *http.Request, v *signing.Vi
 		return err
 	}
 	form.ToFill = len(document.Unanswered(fields, nil))
-	p.render(w, r, page.Page{Name: "sign", Data: form, Policy: formPolicy})
+	policy, err := p.admittingUploads(r, v, formPolicy)
+	if err != nil {
+		return err
+	}
+	p.render(w, r, page.Page{Name: "sign", Data: form, Policy: policy})
 	return nil
 }
 
