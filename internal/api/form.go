@@ -18,11 +18,11 @@ type FormIn struct {
 
 // FormChangeIn replaces what the PDF says of a field.
 type FormChangeIn struct {
-	Signer   int     `json:"signer,omitempty" minimum:"1" doc:"By place in the signing order."`
-	Value    any     `json:"value,omitempty" doc:"What the field starts with: a string, a boolean for a checkbox, or the chosen option of radio buttons."`
-	ReadOnly *bool   `json:"read_only,omitempty"`
-	Required *bool   `json:"required,omitempty" doc:"If absent, the field is optional unless the PDF requires it."`
-	Label    *string `json:"label,omitempty" doc:"At most 255 characters."`
+	Signer   int         `json:"signer,omitempty" minimum:"1" doc:"By place in the signing order."`
+	Value    *fieldValue `json:"value,omitempty" doc:"What the field starts with: a string, a boolean for a checkbox, or the chosen option of radio buttons."`
+	ReadOnly *bool       `json:"read_only,omitempty"`
+	Required *bool       `json:"required,omitempty" doc:"If absent, the field is optional unless the PDF requires it."`
+	Label    *string     `json:"label,omitempty" doc:"At most 255 characters."`
 }
 
 func (in *FormIn) use() *document.FormUse {
@@ -31,9 +31,21 @@ func (in *FormIn) use() *document.FormUse {
 	}
 	use := &document.FormUse{Signer: cmp.Or(in.Signer, 1), Fields: map[string]document.FormChange{}}
 	for name, change := range in.Fields {
-		use.Fields[name] = document.FormChange(change)
+		use.Fields[name] = change.change()
 	}
 	return use
+}
+
+func (in FormChangeIn) change() document.FormChange {
+	change := document.FormChange{Signer: in.Signer, ReadOnly: in.ReadOnly, Required: in.Required, Label: in.Label}
+	switch {
+	case in.Value == nil:
+	case in.Value.checked:
+		change.Value = true
+	default:
+		change.Value = in.Value.text
+	}
+	return change
 }
 
 // FormFieldOut is one box of the PDF's own form. Those with the same name share their value.
@@ -46,12 +58,12 @@ type FormFieldOut struct {
 	Y         float64       `json:"y" example:"300"`
 	Width     float64       `json:"width" example:"180"`
 	Height    float64       `json:"height" example:"20"`
-	Value     any           `json:"value" doc:"A string or null, a boolean for a checkbox, and the group's chosen option for a radio button."`
+	Value     shownValue    `json:"value" doc:"A string or null, a boolean for a checkbox, and the group's chosen option for a radio button."`
 	Options   []string      `json:"options" doc:"The entries of a choice, or the options of a radio button's group. Otherwise null."`
 	Option    string        `json:"option,omitempty" doc:"A radio button's own."`
 	MaxLength int           `json:"max_length,omitempty"`
-	Required  bool          `json:"required"`
-	ReadOnly  bool          `json:"read_only"`
+	Required  bool          `json:"required" example:"false"`
+	ReadOnly  bool          `json:"read_only" example:"false"`
 	Fixed     bool          `json:"fixed,omitempty" doc:"The box stays as it shows and becomes no field, such as a value under an earlier signature."`
 }
 
@@ -73,7 +85,7 @@ func formOut(boxes []document.FormField) []FormFieldOut {
 	return each(boxes, func(f document.FormField) FormFieldOut {
 		return FormFieldOut{
 			Name: f.Name, Label: orNull(f.Label), FieldType: fieldTypeName(f.Type), Page: f.Page, X: f.X, Y: f.Y, Width: f.Width, Height: f.Height,
-			Value: f.Value(), Options: document.OptionsOf(boxes, f.Name), Option: f.Option, MaxLength: f.MaxLength,
+			Value: shownValue{f.Value()}, Options: document.OptionsOf(boxes, f.Name), Option: f.Option, MaxLength: f.MaxLength,
 			Required: f.Required, ReadOnly: f.ReadOnly || f.Fixed, Fixed: f.Fixed,
 		}
 	})

@@ -23,7 +23,7 @@ type FormUse struct {
 // FormChange replaces what the form says of one field, in the members that are set.
 type FormChange struct {
 	Signer int `json:"signer,omitempty"`
-	// Value is a string or a boolean.
+	// Value is a string, or true for a ticked box. An empty string clears the field.
 	Value    any     `json:"value,omitempty"`
 	ReadOnly *bool   `json:"read_only,omitempty"`
 	Required *bool   `json:"required,omitempty"`
