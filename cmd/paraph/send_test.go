@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -179,4 +180,25 @@ func TestAFileWithUnknownPagesGetsItsFieldsOnceTheServiceHasPreparedIt(t *testin
 	if err != nil || len(fields) != 2 || fields[1].Page != 3 || fields[1].SignerID != sent.Signers[1].ID {
 		t.Errorf("got %+v, %v", fields, err)
 	}
+
+	// Of several files the last is signed, whether its pages are known here or not.
+	for _, pages := range [][]pdf.Page{nil, slices.Repeat([]pdf.Page{{Width: 595, Height: 842}}, 2)} {
+		last := upload{File: client.File{Filename: "b.pdf"}, content: pdftest.Simple(2), pages: pages}
+		if sent, err = s.send(t.Context(), uploads{file, last}, []client.SignerInput{{Email: "buyer@example.com"}}); err != nil || sent.PageCount != 5 {
+			t.Fatalf("got %+v, %v", sent, err)
+		}
+		if fields, err = s.api.Fields(t.Context(), sent.ID); err != nil || len(fields) != 1 || fields[0].File != 2 || fields[0].Page != 2 {
+			t.Errorf("got %+v, %v", fields, err)
+		}
+	}
+}
+
+func TestAVariableIsSplitAtItsFirstEqualsSign(t *testing.T) {
+	if got, err := parseVariables([]string{"sum=1+1=2, net"}); err != nil || got["sum"] != "1+1=2, net" {
+		t.Errorf("got %v, %v", got, err)
+	}
+	_, err := parseVariables([]string{"salary"})
+	wantMention(t, err, "NAME=VALUE")
+	_, err = parseVariables([]string{"a=1", "a=2"})
+	wantMention(t, err, "twice")
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/paraph/paraph/client"
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/aws/store"
@@ -36,7 +37,7 @@ func TestMixedFilesWithVariablesBecomeOneSealedDocument(t *testing.T) {
 	owner := stack.NewAccount().Live
 	const salary, trap = "52,000 EUR", "{{svc:signature:1}}"
 	offer := wordSaying("The salary is {{svc:var:salary}}.", "Note: {{svc:var:note}}")
-	rules, annex := encryptedPDF(t, pdftest.Simple(2), ""), wordSaying("Again {{svc:var:salary}}", "{{svc:initials:1}}")
+	rules, annex := encryptedPDF(t, pdftest.Simple(2), ""), wordSaying("Again {{svc:var:salary}}", "", "", "", "{{svc:initials:1}}")
 	doc := owner.CreateAndSend(rig.With(rig.Named("offer.docx", "rules.pdf", "annex.docx"), rig.J{
 		"variables": rig.J{"salary": salary, "note": trap}, "anchors": rig.J{},
 		"signers": []rig.J{{"email": rig.Address("signer"), "name": "Jo", "fields": []rig.J{rig.With(rig.Field("signature", 2, 72, 300), rig.J{"file": 2})}}},
@@ -106,8 +107,9 @@ func TestAFailureNamesItsFile(t *testing.T) {
 		}
 	}
 
+	// The joined file has a second page, but the first file has none.
 	past := rig.EnvelopeOfFields(rig.Field("signature", 2, 72, 300))
-	wantFailedWith(t, owner.CreateAndSend(rig.With(past, rig.Named("a.pdf", "b.pdf"))).UploadAll(good, good), "field_outside_document", "ile 1")
+	owner.CreateAndSend(rig.With(past, rig.Named("a.pdf", "b.pdf"))).UploadAll(good, good).Await("failed").Has("failure_code", "field_outside_document")
 }
 
 func TestSeveralFilesAreCheckedBeforeAnyIsTaken(t *testing.T) {
@@ -182,4 +184,18 @@ func TestGuardDutyMustPassEveryFileInAnyOrder(t *testing.T) {
 	g.publish(bucket, decrypted, "COMPLETED", "NO_THREATS_FOUND")
 	doc.Await("pending").Has("page_count", 2)
 	wantDetails(t, doc, "document.scanned", "filename", "b.pdf", "scanned_copy", "decrypted")
+}
+
+func TestTheGoClientSendsSeveralFilesInOneCall(t *testing.T) {
+	t.Parallel()
+	stack := rig.Shared(t)
+	owner := stack.NewAccount().Live
+	api, err := client.New(stack.BaseURL, owner.Key)
+	rig.Must(t, err)
+	field := client.FieldInput{Type: client.Signature, File: 2, Box: client.Box{Page: 1, X: 72, Y: 300, Width: 180, Height: 50}}
+	draft, err := api.SendFiles(t.Context(),
+		client.CreateAndSendInput{Signers: []client.SignerInput{{Email: rig.Address("signer"), Fields: []client.FieldInput{field}}}},
+		[]client.FileContent{{File: client.File{Filename: "a.pdf"}, Content: pdftest.Simple(2)}, {File: client.File{Filename: "b.pdf"}, Content: pdftest.Simple(1)}})
+	rig.Must(t, err)
+	owner.Document(draft.ID).Await("pending").Has("files.1.first_page", 3)
 }

@@ -35,3 +35,18 @@ func TestReplayRenewsOnlyAnUploadURLThatIsRunningOut(t *testing.T) {
 		}
 	}
 }
+
+func TestReplayRenewsTheUploadURLOfEveryFile(t *testing.T) {
+	const id = "0b9c1a52-7c1e-4d0b-9d55-3f1f6f2a8e10"
+	r := Answer{
+		Body:        []byte("http://old/a?1 http://old/b?2"),
+		Upload:      &SignedUpload{DocumentID: id, File: document.File{ContentType: document.PDF}, URL: "http://old/a?1"},
+		MoreUploads: []SignedUpload{{DocumentID: id, File: document.File{ContentType: document.DOCX}, URL: "http://old/b?2"}},
+	}
+	if err := r.renewUpload(t.Context(), files.New(emulator.Config("http://127.0.0.1"), "files", "archive")); err != nil {
+		t.Fatal(err)
+	}
+	if urls := strings.Fields(string(r.Body)); !strings.Contains(urls[0], "/upload/"+id+"?") || !strings.Contains(urls[1], "/upload/"+id+"-2?") {
+		t.Errorf("the replay is %s", r.Body)
+	}
+}
