@@ -1,6 +1,7 @@
 package operations
 
 import (
+	"archive/zip"
 	"bufio"
 	"bytes"
 	"encoding/json"
@@ -17,6 +18,7 @@ import (
 	"github.com/paraph/paraph/internal/app/admin/export"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/aws/store"
+	"github.com/paraph/paraph/internal/docx/docxtest"
 	"github.com/paraph/paraph/internal/pdf/pdftest"
 	"github.com/paraph/paraph/internal/remote/malware/malwaretest"
 )
@@ -77,7 +79,7 @@ func TestExportHoldsEveryDocumentAndEachBundleVerifies(t *testing.T) {
 	o.Settle()
 
 	wantResult(t, o.export(owner, 0, "0 of 6 documents", "6 of 6 documents"), export.Result{Documents: 6, Written: 6})
-	const whole = "audit-report.pdf audit-trail.json certificate.pdf document.json evidence.zip original.pdf sealed.pdf working.pdf"
+	const whole = "audit-report.pdf audit-trail.json certificate.pdf document.json evidence.zip original.pdf sealed.pdf values.json working.pdf"
 	list := o.exportedList()
 	for doc, want := range map[*rig.Document]string{
 		live: whole, test: whole, empty: "audit-trail.json document.json", unusable: "audit-trail.json document.json original.pdf",
@@ -166,5 +168,43 @@ func TestExportCarriesOnAfterBeingKilled(t *testing.T) {
 	}
 	if left, err := os.ReadDir(filepath.Join(o.folder, "out")); err != nil || len(left) != drafts+2 {
 		t.Errorf("the folder has %d entries, want the documents, their list and the lock (%v)", len(left), err)
+	}
+}
+
+func TestExportAndEvidenceHoldEveryUploadTheVariablesAndAttachments(t *testing.T) {
+	t.Parallel()
+	o := newOperator(t)
+	o.announceLocal()
+	owner := o.NewAccount()
+	offer, terms := docxtest.Document{Body: docxtest.Paragraph("Salary: {{svc:var:salary}}")}.Bytes(), pdftest.Simple(1)
+	envelope := rig.With(rig.EnvelopeOfFields(rig.Field("attachment", 1, 72, 100), rig.Field("signature", 1, 72, 200)),
+		rig.J{"filename": "offer.docx", "more_files": []rig.J{{"filename": "terms.pdf"}}, "variables": rig.J{"salary": "52,000"}})
+	created := rig.PostKeyed(owner.Test, "packet", "/documents/create-and-send", envelope)
+	rig.Request(t, http.MethodPut, created.Text("more_uploads.0.upload_url"), terms, "Content-Type", "application/pdf").Expect(http.StatusOK)
+	doc := owner.Test.Adopt(created).Upload(offer)
+	doc.Await("pending")
+	owner.Test.Post(rig.HelperPath(doc, 0, "sign"), nil).Expect(http.StatusOK)
+	doc.Sealed()
+	o.Settle()
+
+	wantResult(t, o.export(owner, 0), export.Result{Documents: 1, Written: 1})
+	attached := doc.Owner.Get(doc.Path + "/signature-fields/" + doc.Owner.Get(doc.Path+"/signature-fields").Text("0.id") + "/file").Expect(http.StatusOK)
+	packed := o.exported(doc.ID, "evidence.zip")
+	bundle, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	rig.Must(t, err)
+	for name, want := range map[string][]byte{
+		"original.docx": offer, "original-2.pdf": terms, "variables.json": []byte(`{"salary":"52,000"}`),
+		"attachment-" + rig.LastEntry(t, doc, "signer.attached").Details["attachment_id"] + ".png": attached.Body,
+	} {
+		if held, err := fs.ReadFile(bundle, name); !bytes.Equal(held, want) || !bytes.Equal(o.exported(doc.ID, name), want) {
+			t.Errorf("the bundle or the export has another %s (%v)", name, err)
+		}
+	}
+	if values := o.exported(doc.ID, "values.json"); !bytes.Contains(values, []byte("test.png")) {
+		t.Errorf("the values are %s", values)
+	}
+	o.save("test.pem", o.admin("certificate show --mode test --pem", 0))
+	if said, err := o.paraph("verify", "--ca", "test.pem", filepath.Join("out", doc.ID, "evidence.zip")).CombinedOutput(); err != nil {
+		t.Errorf("the bundle does not pass: %v\n%s", err, said)
 	}
 }

@@ -33,6 +33,7 @@ const (
 type Shapes interface {
 	Document(*document.Document) any
 	Trail([]audit.Entry) any
+	Values([]document.Value) any
 }
 
 // Progress is told how an export goes, one call at a time.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/audit"
@@ -20,9 +21,11 @@ type part struct {
 
 func (r *run) parts(ctx context.Context, d *document.Document) []part {
 	sealed := d.Seal != nil
+	signed := slices.ContainsFunc(d.Signers, func(s document.Signer) bool { return s.Status == document.HasSigned })
 	parts := []part{
 		{"document.json", true, func() ([]byte, error) { return readable(r.Shapes.Document(d)) }},
 		{"audit-trail.json", true, func() ([]byte, error) { return r.trail(ctx, d) }},
+		{"values.json", signed, func() ([]byte, error) { return r.values(ctx, d) }},
 		{"working.pdf", d.Preparation.WorkingSHA256 != "", func() ([]byte, error) { return r.Files.Working(ctx, d) }},
 		{"audit-report.pdf", d.SendRequested(), func() ([]byte, error) { return content(r.Documents.AuditReport(ctx, r.by, d.ID, r.Language)) }},
 		{"sealed.pdf", sealed, func() ([]byte, error) { return content(r.Documents.Sealed(ctx, r.by, d.ID)) }},
@@ -47,6 +50,14 @@ func (r *run) trail(ctx context.Context, d *document.Document) ([]byte, error) {
 		return nil, err
 	}
 	return readable(r.Shapes.Trail(audit.UpTo(trail, d.AuditHash)))
+}
+
+func (r *run) values(ctx context.Context, d *document.Document) ([]byte, error) {
+	values, err := r.Documents.Values(ctx, r.by, d)
+	if err != nil {
+		return nil, err
+	}
+	return readable(r.Shapes.Values(values))
 }
 
 func readable(value any) ([]byte, error) {
