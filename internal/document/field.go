@@ -149,7 +149,10 @@ func (d *Document) newField(id, signerID string, spec FieldSpec, layout *Layout)
 		return Field{}, err
 	}
 	field := Field{ID: id, SignerID: signerID, Type: spec.Type, Optional: spec.Optional, Box: spec.Box}
-	if spec.File != 0 {
+	if err := d.CheckFile(cmp.Or(spec.File, 1)); err != nil {
+		return Field{}, err
+	}
+	if spec.File != 0 && d.IsJoined() {
 		field.File, field.FilePage = spec.File, spec.Page
 	}
 	var err error
@@ -171,8 +174,6 @@ func (spec FieldSpec) check() error {
 		return problem.Invalid(lang.T("document.there_no_such_field"), "field_type")
 	case spec.Optional && !rules.CanBeOptional && (spec.Form == nil || !rules.FilledBySigner()):
 		return problem.Invalid(textOnlyOptional, "required")
-	case spec.File < 0:
-		return problem.Invalid(textAtLeast.With(1), "file")
 	case spec.Page < 1:
 		return problem.Invalid(textAtLeast.With(1), "page")
 	case spec.X < 0:

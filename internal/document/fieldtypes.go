@@ -252,7 +252,7 @@ var fieldTypes = []FieldRules{
 			if all := whole + decimals; all == "" || strings.Trim(all, "0123456789") != "" {
 				return "", problem.Invalid(lang.T("field.expected_number"))
 			}
-			digits = strings.TrimSuffix(cmp.Or(whole, "0")+"."+decimals, ".")
+			digits = strings.TrimSuffix(cmp.Or(strings.TrimLeft(whole, "0"), "0")+"."+decimals, ".")
 			if negative && strings.Trim(digits, "0.") != "" {
 				return "-" + digits, nil
 			}
@@ -306,6 +306,9 @@ func (r FieldRules) Takes(m Member) bool { return m == NameMember || slices.Cont
 
 // OneOfGroup reports whether the fields that share a name are the buttons of one question.
 func (r FieldRules) OneOfGroup() bool { return r.Control == RadioControl }
+
+// IsTyped reports whether signers word the entry themselves, and so can shorten one that does not fit.
+func (r FieldRules) IsTyped() bool { return r.Control != SelectControl && r.Control != DateControl }
 
 func standInTick(FieldMembers, string) Mark { return Mark{Checked: true} }
 

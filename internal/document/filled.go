@@ -14,6 +14,8 @@ type FilledField struct {
 	Mark  Mark
 	// Written is what is drawn in place of the mark's text, such as a date in the document's format.
 	Written string
+	// Automatic is set where Paraph gave the text, and not the signer.
+	Automatic bool
 }
 
 // Text returns the words that are drawn in the field.
@@ -44,6 +46,7 @@ func (d *Document) Filled(s *Signer, marks []Mark) ([]FilledField, error) {
 			mark = marks[at]
 		}
 		filled = append(filled, d.Fill(fields[i].Field, mark, cmp.Or(s.Language, s.SignedIn)))
+		filled[i].Automatic = !fields[i].Rules.FilledBySigner()
 	}
 	return filled, nil
 }

@@ -16,6 +16,8 @@ type Layout struct {
 	Form *Form `json:"form,omitempty"`
 	// NoAttachments says that the file is known to have no embedded files, which spares a signer's page the search.
 	NoAttachments bool `json:"no_attachments,omitempty"`
+	// Typesetter is given by whoever sends the document, to check the starting values with.
+	Typesetter Typesetter `json:"-"`
 }
 
 const (
@@ -27,17 +29,10 @@ const (
 
 // place finds a field's page in the joined document, and fits its box there. Placing it again changes nothing.
 func (l *Layout) place(f Field) (_ Field, err error) {
-	if f.File != 0 {
-		starts := []int{1}
-		if len(l.FileStarts) > 0 {
-			starts = l.FileStarts
-		}
-		if f.File > len(starts) {
-			return f, problem.Invalid(lang.T("field.past_last_file").With(f.File, len(starts)), "file")
-		}
-		first, end := starts[f.File-1], len(l.Pages)+1
-		if f.File < len(starts) {
-			end = starts[f.File]
+	if f.File != 0 && f.File <= len(l.FileStarts) {
+		first, end := l.FileStarts[f.File-1], len(l.Pages)+1
+		if f.File < len(l.FileStarts) {
+			end = l.FileStarts[f.File]
 		}
 		if f.FilePage > end-first {
 			return f, problem.Invalid(lang.T("field.past_end_of_file").With(f.FilePage, f.File, end-first), "page")

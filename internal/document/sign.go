@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +14,8 @@ type Act struct {
 	Consent     string
 	TimeZone    string
 	MarksSHA256 string
+	// Marks tell which uploads the signature keeps.
+	Marks []Mark
 	// Language is the one in which they signed.
 	Language lang.Language
 }
@@ -31,11 +34,15 @@ func (d *Document) Sign(id string, act Act, now time.Time) ([]Event, error) {
 	if err != nil {
 		return nil, err
 	}
+	attached, err := d.keepAttachments(s, act.Marks)
+	if err != nil {
+		return nil, err
+	}
 	s.Status, s.DecidedAt, s.TimeZone, s.MarksSHA256 = HasSigned, now, act.TimeZone, act.MarksSHA256
 	s.SignedIn = act.Language
 	events := happened(SignerSigned, id, "email", s.Email, "name", s.Name, "consent", act.Consent, "time_zone", act.TimeZone,
 		"marks_sha256", act.MarksSHA256, "working_sha256", d.Preparation.WorkingSHA256)
-	return append(events, d.passTurn(now)...), nil
+	return slices.Concat(attached, events, d.passTurn(now)), nil
 }
 
 // Decline ends the document: nobody else can sign, and nobody after this signer is invited.

@@ -9,14 +9,21 @@ import (
 	"github.com/paraph/paraph/internal/pdf/text"
 )
 
-// Mark is what a signer put into one field: a checkbox, a picture or, failing both, text.
+// Mark is what a signer put into one field: a checkbox, a radio button, a picture or, failing both, text.
 type Mark struct {
 	Box
 	Text   string
-	Script bool // a typed signature or initials: large and italic
-	Date   bool // the day of signing, which Paraph fills in
+	Script bool   // a typed signature or initials: large and italic
+	Font   string // the handwriting of Script
+	Date   bool
+	// Unchecked text is what nobody was asked to correct, such as a signer's name. A letter without a font is replaced in it.
+	Unchecked bool
+	Filename  bool // text that is shortened to fit
+	// Form is set for a box that the page has printed on it already.
+	Form   *fit.Form
 	PNG    []byte
-	Square bool // a checkbox
+	Square bool // a checkbox or, with Round, a radio button
+	Round  bool
 	Ticked bool
 	Cover  *Box // where a placeholder is taken off the page first; lies inside Box
 	// Placeholder is the text in Cover.
@@ -27,7 +34,7 @@ type Mark struct {
 
 // Entry is the mark's text in its field.
 func (m Mark) Entry() fit.Entry {
-	return fit.Entry{Box: fit.Box(m.Box), Text: m.Text, Script: m.Script, Date: m.Date, Anchored: m.Cover != nil}
+	return fit.Entry{Box: fit.Box(m.Box), Text: m.Text, Script: m.Script, Font: m.Font, Date: m.Date, Anchored: m.Cover != nil, Form: m.Form}
 }
 
 // watermarkShare is how much of the page's diagonal the watermark may take.
@@ -99,6 +106,8 @@ func (s *stamper) mark(mark Mark) error {
 	var resources object.Dict
 	box := mark.Box
 	switch {
+	case mark.Square && mark.Round:
+		operators, resources = drawRadio(mark, p.size), object.Dict{}
 	case mark.Square:
 		operators, resources = drawCheckbox(mark, p.size), object.Dict{}
 	case len(mark.PNG) > 0:
@@ -111,32 +120,6 @@ func (s *stamper) mark(mark Mark) error {
 	}
 	s.stamps[p] = append(s.stamps[p], s.newStamp(mark.label(), Page{box.Width, box.Height}, p.place(box), resources, operators))
 	return nil
-}
-
-// drawText also returns the box that the text takes, which is larger than a tiny field.
-func (s *stamper) drawText(mark Mark, page Page) ([]byte, object.Dict, Box, error) {
-	fitted, taken, _, err := mark.Entry().LayOut(s.font.fonts, fit.Page(page))
-	box := Box(taken)
-	if err != nil {
-		return nil, nil, box, err
-	}
-	operators, err := s.font.set.Draw(fitted)
-	if err != nil || len(operators) == 0 {
-		return nil, nil, box, err
-	}
-	return operators, s.font.resources(), box, nil
-}
-
-// drawCheckbox draws the largest square that fits at the box's bottom left corner, with its line inside the box.
-// It has no fill, so a box that is printed on the page stays visible.
-func drawCheckbox(mark Mark, page Page) []byte {
-	side := min(mark.Width, mark.Height)
-	line := min(side/14, 1.5*fit.Page(page).Scale())
-	operators := fmt.Appendf(nil, "0 G %.3f w %.3f %.3f %.3f %.3f re S\n", line, line/2, line/2, side-line, side-line)
-	if mark.Ticked {
-		operators = append(operators, tick(Page{side, side})...)
-	}
-	return operators
 }
 
 // watermark writes across every page in outline letters, which hide no text and need no transparency.

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"reflect"
+	"slices"
 	"time"
 
 	"github.com/paraph/paraph/internal/account"
@@ -18,6 +20,7 @@ import (
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/text"
 	"github.com/paraph/paraph/internal/problem"
+	"github.com/paraph/paraph/internal/render/entry"
 )
 
 // Service runs the use cases of documents.
@@ -37,7 +40,7 @@ type Site struct {
 	Language  lang.Language
 }
 
-// New makes a Service. Only the audit report and the certificate ask for the fonts.
+// New makes a Service. Only the audit report, the certificate and a field with a value ask for the fonts.
 func New(table *store.Store, buckets *files.Files, signerLinks *links.Links, sealKeys *sealkey.Keys, fonts func() (*text.Fonts, error), site Site, now func() time.Time) *Service {
 	return &Service{store: table, files: buckets, links: signerLinks, sealKeys: sealKeys, fonts: fonts, site: site, now: now}
 }
@@ -65,7 +68,27 @@ func (s *Service) withLayout(ctx context.Context, rule layoutRule) store.Rule {
 		if err != nil {
 			return nil, err
 		}
+		if layout != nil {
+			withFonts := *layout
+			withFonts.Typesetter, layout = entry.Typesetter(s.fonts), &withFonts
+		}
 		return rule(d, layout, now)
+	}
+}
+
+// drawable is a rule that also refuses a value or option which cannot be drawn, in a field that it makes or changes.
+func (s *Service) drawable(rule layoutRule) layoutRule {
+	return func(d *document.Document, layout *document.Layout, now time.Time) ([]document.Event, error) {
+		before := map[string]document.Field{}
+		for _, f := range d.Fields {
+			before[f.ID] = f
+		}
+		events, err := rule(d, layout, now)
+		if err != nil {
+			return nil, err
+		}
+		changed := slices.DeleteFunc(slices.Clone(d.Fields), func(f document.Field) bool { return reflect.DeepEqual(f, before[f.ID]) })
+		return events, d.CheckStarts(changed, layout, entry.Typesetter(s.fonts))
 	}
 }
 

@@ -1,9 +1,12 @@
 package signing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
@@ -24,7 +27,10 @@ func (s *Service) cleanMarks(ctx context.Context, d *document.Document, signerID
 		if err != nil || mark.Text == "" {
 			return mark, err
 		}
-		return mark, s.checkFit(layout, fills, mark.Text)
+		if mark.Font, err = cleanFont(fills[0].Type, mark.Font); err != nil {
+			return mark, err
+		}
+		return mark, s.checkFit(layout, fills, mark)
 	})
 }
 
@@ -53,6 +59,19 @@ func (s *Service) checkText(fieldType document.FieldType, typed string) error {
 	return err
 }
 
+// cleanFont names the default too, since a stored mark without a font is drawn as earlier releases drew it.
+func cleanFont(fieldType document.FieldType, font string) (string, error) {
+	rules, err := fieldType.Rules()
+	if err != nil || rules.Input != document.HandwritingInput {
+		return "", err
+	}
+	names := text.HandwritingNames()
+	if font = cmp.Or(font, names[0]); !slices.Contains(names, font) {
+		return "", problem.Invalid(lang.T("signing.expected_font").With(strings.Join(names, ", ")), "font")
+	}
+	return font, nil
+}
+
 // noFont suggests drawing only where the field takes a drawing.
 func noFont(rules document.FieldRules) lang.Text {
 	if rules.Input != document.HandwritingInput {
@@ -62,20 +81,24 @@ func noFont(rules document.FieldRules) lang.Text {
 }
 
 // checkFit refuses text that would be too small to read in one of the fields that it fills.
-func (s *Service) checkFit(layout *document.Layout, fills []document.Field, typed string) error {
+// A starting value has passed when the document was sent.
+func (s *Service) checkFit(layout *document.Layout, fills []document.Field, mark document.Mark) error {
 	for i, field := range fills {
 		rules, err := field.Type.Rules()
+		if err != nil || !rules.IsTyped() || mark.Text == field.Value {
+			return err
+		}
+		set, err := entry.In(field, mark.Text)
 		if err != nil {
 			return err
 		}
-		set, err := entry.In(field, typed)
-		if err != nil {
-			return err
-		}
+		set.Font = mark.Font
 		switch fits, err := set.Fits(s.fonts, fit.Page(layout.Pages[field.Page-1])); {
 		case err != nil:
 			return fmt.Errorf("fitting text into field %s: %w", field.ID, err)
 		case fits:
+		case i > 0 && rules.Input != document.HandwritingInput:
+			return problem.InvalidFor(field.ID, lang.T("signing.shared_does_not_fit").With(field.Page), "text")
 		case i > 0:
 			return problem.InvalidFor(field.ID, tooLongToRepeat.With(field.Page), "text")
 		case rules.Input != document.HandwritingInput:

@@ -97,12 +97,15 @@ func (s *Service) signature(ctx context.Context, d *document.Document, signer *d
 		return nil, err
 	}
 	entry.Language = cmp.Or(signer.Language, entry.Language)
+	if entry.Marks, err = s.withAttachments(ctx, d, signer, entry.Marks); err != nil {
+		return nil, err
+	}
 	marks, err := s.cleanMarks(ctx, d, signer.ID, entry.Marks)
 	if err != nil {
 		return nil, err
 	}
 	hash, err := s.files.SaveMarks(ctx, d.ID, marks)
-	act := document.Act{Consent: Consent.In(entry.Language), Language: entry.Language, TimeZone: zone, MarksSHA256: hash}
+	act := document.Act{Consent: Consent.In(entry.Language), Language: entry.Language, TimeZone: zone, MarksSHA256: hash, Marks: marks}
 	return func(d *document.Document, now time.Time) ([]document.Event, error) {
 		return d.Sign(signer.ID, act, now)
 	}, err

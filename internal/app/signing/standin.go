@@ -8,6 +8,7 @@ import (
 
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/pdf/text"
 )
 
 // SignFor signs as a signer would, on behalf of an integrator's test. It fills each required field that the entry leaves out.
@@ -19,6 +20,12 @@ func (s *Service) SignFor(ctx context.Context, by store.Caller, documentID, sign
 	}
 	signer, err := d.MaySign(signerID, s.now())
 	if err != nil {
+		return nil, err
+	}
+	if d, err = s.attachStandIns(ctx, d, signer); err != nil {
+		return nil, err
+	}
+	if signer, err = d.Signer(signerID); err != nil {
 		return nil, err
 	}
 	layout, err := s.files.Layout(ctx, d)
@@ -55,16 +62,16 @@ func (s *Service) withStandIns(d *document.Document, layout *document.Layout, si
 }
 
 // standIn takes the first text that the field's rule admits and that fits wherever it is drawn.
-// A name can be too long for its field, and so can an option.
+// A name can be too long for its field.
 func (s *Service) standIn(d *document.Document, layout *document.Layout, field document.RuledField, fills []document.Field, name string) document.Mark {
 	mark := field.Rules.StandIn(field.FieldMembers, name)
 	mark.FieldID = field.ID
 	if mark.Text == "" {
 		return mark
 	}
-	for _, text := range slices.Concat([]string{mark.Text, document.StandInText, "X"}, field.Options) {
-		other := document.Mark{FieldID: field.ID, Text: text}
-		if _, _, err := d.CleanMark(field.SignerID, other); err == nil && s.checkFit(layout, fills, text) == nil {
+	for _, typed := range []string{mark.Text, document.StandInText, "X"} {
+		other := document.Mark{FieldID: field.ID, Text: typed, Font: text.HandwritingNames()[0]}
+		if _, _, err := d.CleanMark(field.SignerID, other); err == nil && s.checkFit(layout, fills, other) == nil {
 			return other
 		}
 	}

@@ -56,10 +56,12 @@ var kinds = [...]row{
 	// A seal gains the certificate's pages, the trail's hash and the files that are stored beside it.
 	// Also the new links that people have asked for.
 	// Also further files, how far each has come and where its pages start, and the variables for a DOCX.
+	// Also a field's name, value, limits, file and box in a form, further types of field, the date format and the language of signing.
 	Document:     {name: "document", current: 3},
 	AuditEntries: {name: "audit entries", current: 1},
-	Entries:      {name: "entries", current: 1},
-	Run:          {name: "run", current: 1},
+	// 2: a mark gains a font and a file. An empty one clears a starting value.
+	Entries: {name: "entries", current: 2},
+	Run:     {name: "run", current: 1},
 	// 2: adds the count of signers and the certificate's pages. A certificate as a file of its own has a record too.
 	SealRecord: {name: "seal record", current: 2},
 	// 2: adds the days of retention.
@@ -82,7 +84,8 @@ var kinds = [...]row{
 	// 2: the failure of a search for placeholders is a message id with arguments. Adds that the file has no attachments.
 	// 3: adds the words beside a placeholder.
 	Layout: {name: "layout", current: 3},
-	Marks:  {name: "marks", current: 1},
+	// 2: adds the font of a typed signature, and an attached file. A mark also fills the fields that share its field's name.
+	Marks: {name: "marks", current: 2},
 	// 2: adds a detail.
 	ConversionFailure: {name: "conversion failure", current: 2},
 	Variables:         {name: "variables", current: 1},

@@ -2,6 +2,7 @@
 package fit
 
 import (
+	"strings"
 	"time"
 
 	"github.com/paraph/paraph/internal/pdf/text"
@@ -21,8 +22,12 @@ type Entry struct {
 	Box
 	Text     string
 	Script   bool // a typed signature or initials
-	Date     bool // the day of signing
+	Date     bool // a date, which nobody can shorten
 	Anchored bool // the field took a placeholder's place
+	// Font names the handwriting of Script.
+	Font string
+	// Form is set for text in a box of the PDF's own form.
+	Form *Form
 }
 
 // Sizes of text on a page of A4's size, in points.
@@ -68,6 +73,9 @@ func (p Page) Scale() float64 {
 
 // Room returns the rule for the entry's field on a page of this size. It does not depend on the entry's text.
 func (e Entry) Room(page Page) Room {
+	if e.Form != nil {
+		return e.Form.room(e.Box, page)
+	}
 	scale := page.Scale()
 	room := Room{Largest: bodyText * scale, LargestLine: bodyText * scale, Spare: e.Box}
 	switch {
@@ -106,12 +114,15 @@ func (e Entry) Fits(fonts *text.Fonts, page Page) (bool, error) {
 // LayOut returns the entry's text and the box that it is set in. Text that is not legible is still whole, and in its field.
 func (e Entry) LayOut(fonts *text.Fonts, page Page) (_ text.Fitted, _ Box, legible bool, _ error) {
 	room := e.Room(page)
+	if e.Form != nil {
+		return e.layOutInForm(fonts, room)
+	}
 	style := text.Style{
 		Size: room.Largest, LineSize: room.LargestLine, Smallest: room.Smallest, Align: text.Start, AtBottom: e.standsOnLine(),
 		Wrap: !e.Script && len(e.Text) > len(time.DateOnly), // a date shrinks instead of breaking at its hyphens
 	}
 	if e.Script {
-		style.Face = text.Script
+		style.Face = text.Handwriting(e.Font)
 	}
 	inField, err := fonts.Fit(e.Text, e.Width, e.Height, style)
 	if err != nil || inField.Size() >= room.Smallest {
@@ -123,4 +134,15 @@ func (e Entry) LayOut(fonts *text.Fonts, page Page) (_ text.Fitted, _ Box, legib
 		return inField, e.Box, false, err
 	}
 	return around, room.Spare, true, nil
+}
+
+// Shortened returns a file's name as it is legible in the field. What goes is its middle, since the end says what kind of file it is.
+func (e Entry) Shortened(fonts *text.Fonts, page Page) (string, error) {
+	letters := lettersOf(e.Text)
+	for keep := len(letters) * 7 / 8; ; keep = keep * 7 / 8 {
+		if fits, err := e.Fits(fonts, page); err != nil || fits || keep == 0 {
+			return e.Text, err
+		}
+		e.Text = strings.Join(letters[:keep-keep/2], "") + "…" + strings.Join(letters[len(letters)-keep/2:], "")
+	}
 }

@@ -88,6 +88,23 @@ func (c *certificate) summary() {
 		row{name: lang.T("report.sender"), value: sender},
 		row{name: lang.T("certificate.completed"), value: c.when(d.EndedAt)},
 		row{name: lang.T("report.pages"), value: c.say(lang.T("certificate.pages_without").With(d.Preparation.PageCount))},
-		row{name: lang.T("certificate.original_sha256"), value: d.Preparation.OriginalSHA256, remark: lang.T("certificate.original_is")},
 	))
+	for _, r := range c.originals() {
+		c.Add(c.rows(summaryLabels, sheet.Width, r))
+	}
+}
+
+// originals identifies all that the document was made from.
+func (c *certificate) originals() (rows []row) {
+	if c.doc.IsJoined() {
+		for _, o := range c.doc.Originals() {
+			rows = append(rows, row{name: lang.T("report.file_number").With(o.Index + 1), value: style.OneLine(o.Filename), hash: o.SHA256})
+		}
+	} else {
+		rows = []row{{name: lang.T("certificate.original_sha256"), value: c.doc.Preparation.OriginalSHA256, remark: lang.T("certificate.original_is")}}
+	}
+	if _, hash := c.doc.VariablesFile(); hash != "" {
+		rows = append(rows, row{name: lang.T("certificate.variables_sha256"), value: hash})
+	}
+	return rows
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/sheet"
+	"github.com/paraph/paraph/internal/pdf/text"
 	"github.com/paraph/paraph/internal/render/style"
 )
 
@@ -46,7 +47,7 @@ func (c *certificate) bestMark(signerID string, filled []document.FilledField) (
 		mark := filled[i].Mark
 		if len(mark.PNG) == 0 {
 			typed := style.Typed
-			typed.AtBottom = true
+			typed.Face, typed.AtBottom = text.Handwriting(mark.Font), true
 			return c.Fit(mark.Text, markWidth, markHeight, typed), kind.typed
 		}
 		picture, err := c.Ink(mark.PNG, markWidth, markHeight)

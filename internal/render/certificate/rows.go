@@ -27,6 +27,8 @@ var (
 type row struct {
 	name, words, remark lang.Text
 	value               string
+	// hash is the SHA-256 of the file that the value names.
+	hash string
 }
 
 // rows sets a list, of whose width the labels take labelWidth.
@@ -38,6 +40,9 @@ func (c *certificate) rows(labelWidth, width float64, rows ...row) sheet.Block {
 			value = c.Text(r.value, width-labelWidth, body)
 		} else {
 			value = c.words(cmp.Or(r.words, lang.T("certificate.not_recorded")), width-labelWidth, body)
+		}
+		if r.hash != "" {
+			value = sheet.Stack(value, c.Text("SHA-256 "+r.hash, width-labelWidth, body))
 		}
 		if r.remark != (lang.Text{}) {
 			value = sheet.Stack(value, c.words(r.remark, width-labelWidth, style.Small).Padded(1, 0))

@@ -22,16 +22,17 @@ const (
 func (c *certificate) signers(filled []document.FilledField) {
 	var cards []sheet.Block
 	for i, s := range c.doc.Signers {
-		cards = append(cards, c.signer(i+1, s, filled))
+		cards = append(cards, c.signer(i+1, s, filled)...)
 	}
-	opening := style.Heading(c.Document, c.say(lang.T("certificate.signers").With(len(cards)))).Padded(14, 0)
+	opening := style.Heading(c.Document, c.say(lang.T("certificate.signers").With(len(c.doc.Signers)))).Padded(14, 0)
 	c.Flow(opening, func() sheet.Block {
 		return style.Heading(c.Document, c.say(lang.T("certificate.signers_continued"))).Decoration()
 	}, cards)
 }
 
-// signer keeps the name and the address in paragraphs of their own, where their direction of writing affects nothing else.
-func (c *certificate) signer(number int, s document.Signer, filled []document.FilledField) sheet.Block {
+// signer returns a signer's card, and a block for each file that they attached, so that a page can end between them.
+// It keeps the name and the address in paragraphs of their own, where their direction of writing affects nothing else.
+func (c *certificate) signer(number int, s document.Signer, filled []document.FilledField) []sheet.Block {
 	name := text.Style{Size: 10, Face: text.Bold, Color: style.Ink}
 	who := c.name(s, name).As(sheet.Subheading)
 	if s.Name != "" {
@@ -44,7 +45,16 @@ func (c *certificate) signer(number int, s document.Signer, filled []document.Fi
 		c.rows(signerLabels, sheet.Width-numberWidth, below...),
 	)
 	place := c.Text(strconv.Itoa(number), numberWidth, style.Tinted(name, style.Blue)).Decoration()
-	return sheet.Stack(sheet.Overlay(place, card.At(numberWidth, 0)).Padded(6, 4), style.Rule())
+	blocks := []sheet.Block{sheet.Overlay(place, card.At(numberWidth, 0)).Padded(6, 0)}
+	for _, f := range filled {
+		if file := f.Mark.File; file != nil && f.Field.SignerID == s.ID {
+			attached := row{name: lang.T("field_types.attachment.name"), value: style.OneLine(file.Name), hash: file.SHA256}
+			blocks = append(blocks, c.rows(signerLabels, sheet.Width-numberWidth, attached).At(numberWidth, 0))
+		}
+	}
+	last := len(blocks) - 1
+	blocks[last] = sheet.Stack(blocks[last].Padded(0, 4), style.Rule())
+	return blocks
 }
 
 // name starts beside the signer's number, unless it reads from right to left and takes several lines.

@@ -12,7 +12,7 @@ import (
 )
 
 // For returns what is drawn for a field. For an empty field that is only the cover over its placeholder, if it has one,
-// but a checkbox shows its square from the moment that its signer has signed.
+// but a checkbox or a radio button shows its frame from the moment that its state is settled.
 func For(f document.FilledField) (pdf.Mark, error) {
 	rules, err := f.Field.Type.Rules()
 	if err != nil {
@@ -22,9 +22,12 @@ func For(f document.FilledField) (pdf.Mark, error) {
 	if err != nil {
 		return pdf.Mark{}, err
 	}
-	mark := pdf.Mark{Box: pdf.Box(set.Box), Text: set.Text, Script: set.Script, Date: set.Date, PNG: f.Mark.PNG}
-	if signed := f.Mark.FieldID != ""; signed && rules.Look == document.SquareLook {
-		mark.Square, mark.Ticked = true, f.Mark.Checked
+	mark := pdf.Mark{
+		Box: pdf.Box(set.Box), Text: set.Text, Script: set.Script, Font: f.Mark.Font, Date: set.Date, Form: set.Form, PNG: f.Mark.PNG,
+		Unchecked: !rules.FilledBySigner() || f.Mark.File != nil, Filename: f.Mark.File != nil,
+	}
+	if settled := f.Mark.FieldID != ""; settled && rules.Input == document.TickInput {
+		mark.Square, mark.Round, mark.Ticked = true, rules.Look == document.CircleLook, f.Mark.Checked
 	}
 	if f.Field.Anchor != nil {
 		mark.Cover, mark.Placeholder = new(pdf.Box(f.Field.Anchor.Box)), f.Field.Anchor.Text
@@ -46,15 +49,27 @@ func Described(d *document.Document, fallback lang.Language, filled []document.F
 			return nil, fmt.Errorf("describing field %s: %w", f.Field.ID, err)
 		}
 		rules, _ := f.Field.Type.Rules() // For has found them
-		description, language := rules.Description, cmp.Or(signer.Language, fallback)
-		if mark.Square && !mark.Ticked {
-			description = rules.Unticked
-		}
-		mark.Description, mark.Language = description.With(signer.DisplayName()).In(language), string(language)
+		language := cmp.Or(signer.Language, fallback)
+		mark.Description, mark.Language = describe(f, rules, signer).In(language), string(language)
 		if f.Field.Label != "" {
 			mark.Description += " (" + f.Field.Label + ")"
 		}
 		all = append(all, mark)
 	}
 	return all, nil
+}
+
+func describe(f document.FilledField, rules document.FieldRules, signer *document.Signer) lang.Text {
+	unticked := rules.Input == document.TickInput && !f.Mark.Checked
+	switch {
+	case f.Field.ReadOnly && unticked:
+		return lang.T("mark.read_only_unticked")
+	case f.Field.ReadOnly && f.Mark.Checked:
+		return lang.T("mark.read_only_ticked")
+	case f.Field.ReadOnly:
+		return lang.T("mark.read_only")
+	case unticked:
+		return rules.Unticked.With(signer.DisplayName())
+	}
+	return rules.Description.With(signer.DisplayName())
 }

@@ -46,11 +46,29 @@ func New(bucket *files.Files, fonts *text.Fonts, prefix string) *Previews {
 // Version changes when any of a document's pictures does. It belongs in their URLs.
 func Version(d *document.Document) string { return fingerprint(d, drawn(d)) }
 
-// drawn returns the fields that change the look of a page: those that are filled, or hide a placeholder.
+// drawn returns the fields that change the look of a page: those that are filled or read-only, or hide a placeholder.
 func drawn(d *document.Document) []document.Field {
+	fixed := readOnly(d)
 	return slices.DeleteFunc(slices.Clone(d.Fields), func(f document.Field) bool {
-		return f.Anchor == nil && marksHash(d, f) == ""
+		_, isFixed := fixed[f.ID]
+		return f.Anchor == nil && marksHash(d, f) == "" && !isFixed
 	})
+}
+
+// readOnly returns the sender's own values by field id. Every signer sees them from the start, as part of what they sign.
+// A draft shows none, since the editor draws its fields itself.
+func readOnly(d *document.Document) map[string]document.FilledField {
+	fixed := map[string]document.FilledField{}
+	if d.Status == document.Draft || d.Status == document.Failed {
+		return fixed
+	}
+	starts, _ := d.Starts() // a field of an unknown type fails when it is drawn
+	for _, f := range starts {
+		if f.Field.ReadOnly {
+			fixed[f.Field.ID] = f
+		}
+	}
+	return fixed
 }
 
 func drawnOn(d *document.Document, page int) []document.Field {
@@ -128,9 +146,14 @@ func (p *Previews) stamped(ctx context.Context, d *document.Document, working []
 	if err != nil {
 		return nil, err
 	}
+	fixed := readOnly(d)
 	for _, f := range fields {
 		if marksHash(d, f) == "" {
-			filled = append(filled, document.FilledField{Field: f})
+			unsigned := fixed[f.ID]
+			if !unsigned.Field.ReadOnly {
+				unsigned.Field = f
+			}
+			filled = append(filled, unsigned)
 		}
 	}
 	wanted, err := marks.Described(d, lang.English, slices.DeleteFunc(filled, func(f document.FilledField) bool {

@@ -143,10 +143,23 @@ func (r *report) hashes(trail []audit.Entry) {
 	}
 	explanation := r.remark(lang.T("report.original_file_as_uploaded"))
 	r.Table(r.heading(lang.T("report.hashes_sha_256")), sheet.Block{}, slices.Concat(
-		r.fact(lang.T("report.original_file"), cmp.Or(r.doc.Preparation.OriginalSHA256, none)),
+		r.originals(none),
 		r.fact(lang.T("report.working_file"), cmp.Or(r.doc.Preparation.WorkingSHA256, none)),
 		r.fact(lang.T("report.sealed_file"), sealed),
 		r.fact(lang.T("report.last_timeline_entry"), last),
 		[]sheet.Block{explanation, r.verdict(trail)},
 	))
+}
+
+// originals identifies all that the document was made from.
+func (r *report) originals(none string) (rows []sheet.Block) {
+	for _, o := range r.doc.Originals() {
+		if hash := cmp.Or(o.SHA256, none); r.doc.IsJoined() {
+			rows = append(rows, r.fact(lang.T("report.file_number").With(o.Index+1), style.OneLine(o.Filename)+"\n"+hash)...)
+		} else {
+			rows = r.fact(lang.T("report.original_file"), hash)
+		}
+	}
+	_, variables := r.doc.VariablesFile()
+	return append(rows, r.fact(lang.T("report.variables"), variables)...)
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -108,15 +109,20 @@ type placedMark struct {
 }
 
 func (m placedMark) repeatedBy(f document.FilledField) bool {
-	sameField := m.Field.Type == f.Field.Type && m.Field.Label == f.Field.Label && m.Field.Optional == f.Field.Optional
-	return sameField && m.Mark.Text == f.Mark.Text && m.Mark.Checked == f.Mark.Checked && bytes.Equal(m.Mark.PNG, f.Mark.PNG)
+	a, b := m.Field, f.Field
+	sameField := a.Type == b.Type && a.Label == b.Label && a.Name == b.Name && a.Optional == b.Optional && a.ReadOnly == b.ReadOnly
+	sameText := m.Mark.Text == f.Mark.Text && m.Mark.Font == f.Mark.Font
+	return sameField && sameText && m.Mark.Checked == f.Mark.Checked && m.Mark.File == f.Mark.File && bytes.Equal(m.Mark.PNG, f.Mark.PNG)
 }
 
-// distinctMarks lists a mark once, however many fields repeat it.
+// distinctMarks lists a mark once, however many fields repeat it. A radio group is listed by its chosen button.
 func distinctMarks(filled []document.FilledField, signerID string) []placedMark {
 	var marks []placedMark
 	for _, f := range filled {
-		if f.Field.SignerID != signerID {
+		chosenInstead := func(other document.FilledField) bool {
+			return other.Mark.Checked && other.Field.Name == f.Field.Name && other.Field.SignerID == signerID
+		}
+		if f.Field.SignerID != signerID || f.Field.Option != "" && !f.Mark.Checked && slices.ContainsFunc(filled, chosenInstead) {
 			continue
 		}
 		if i := slices.IndexFunc(marks, func(m placedMark) bool { return m.repeatedBy(f) }); i >= 0 {
@@ -140,25 +146,40 @@ func (r *report) mark(m placedMark, rules document.FieldRules) []sheet.Block {
 		}
 		how = necessity(m.Field)
 		shown = append(shown, r.Text(r.say(state), valueWidth, style.Body))
-	case m.Field.Optional && m.Mark.Text == "":
+	case rules.OneOfGroup() && m.Mark.Checked:
+		how = lang.T("report.chosen")
+		shown = append(shown, r.Text(m.Field.Option, valueWidth, style.Body))
+	case m.Mark.File != nil:
+		how = lang.T("report.uploaded_and_scanned")
+		shown = append(shown, r.Text(style.OneLine(m.Mark.File.Name), valueWidth, style.Body), r.Text("SHA-256 "+m.Mark.File.SHA256, valueWidth, style.Body))
+	case m.Mark.Text == "" && len(m.Mark.PNG) == 0:
 		how = necessity(m.Field)
 		shown = append(shown, r.Text(r.say(lang.T("report.left_empty")), valueWidth, style.Label))
 	case len(m.Mark.PNG) > 0:
 		how = lang.T("report.drawn_or_given_as")
 		shown = append(shown, r.Picture(m.Mark.PNG, width, drawnHeight))
 	case rules.Look == document.ScriptLook:
-		shown = append(shown, r.Fit(m.Mark.Text, valueWidth, typedHeight, style.Typed))
+		typed := style.Typed
+		typed.Face = text.Handwriting(m.Mark.Font)
+		shown = append(shown, r.Fit(m.Mark.Text, valueWidth, typedHeight, typed))
 	default:
-		for line := range strings.SplitSeq(m.Mark.Text, "\n") {
+		for line := range strings.SplitSeq(m.Text(), "\n") {
 			shown = append(shown, r.Text(line, valueWidth, style.Body))
 		}
 	}
-	if !rules.FilledBySigner() {
+	switch {
+	case m.Automatic:
 		how = lang.T("report.filled_in_automatically")
+	case m.Field.ReadOnly:
+		how = lang.T("report.set_by_sender")
+	case m.Mark.Text != "" && m.Mark.Text == m.Field.Value:
+		how = lang.T("report.left_as_proposed")
+	case m.Mark.Text != "" && !rules.IsTyped():
+		how = lang.T("report.chosen")
 	}
 	caption := r.say(how) + " · " + r.pageList(m.pages)
-	if m.Field.Label != "" {
-		caption += " · " + style.OneLine(m.Field.Label)
+	if called := cmp.Or(m.Field.Label, m.Field.Name); called != "" {
+		caption += " · " + style.OneLine(called)
 	}
 	last := len(shown) - 1
 	shown[last] = sheet.Stack(shown[last], r.Text(caption, valueWidth, style.Small).Padded(1.5, 3.5))

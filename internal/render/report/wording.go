@@ -18,6 +18,11 @@ var events = wording{
 	"document.uploaded":       lang.T("report.events.document.uploaded"),
 	"document.scanned":        lang.T("report.events.document.scanned"),
 	"document.converted":      lang.T("report.events.document.converted"),
+	"document.file_checked":   lang.T("report.events.document.file_checked"),
+	"form.taken":              lang.T("report.events.form.taken"),
+	"form.cleared":            lang.T("report.events.form.cleared"),
+	"form.restored":           lang.T("report.events.form.restored"),
+	"signer.attached":         lang.T("report.events.signer.attached"),
 	"anchors.placed":          lang.T("report.events.anchors.placed"),
 	"document.prepared":       lang.T("report.events.document.prepared"),
 	"document.send_requested": lang.T("report.events.document.send_requested"),
@@ -90,6 +95,7 @@ var details = wording{
 	"expiry_days":     lang.T("report.details.expiry_days"),
 	"failure_code":    lang.T("report.details.failure_code"),
 	"field_type":      lang.T("report.details.field_type"),
+	"file":            lang.T("report.details.file"),
 	"filename":        lang.T("report.details.filename"),
 	"mail":            lang.T("report.details.mail"),
 	"page":            lang.T("report.page"),
@@ -102,14 +108,15 @@ var details = wording{
 	"scanner_reasons": lang.T("report.details.scanner_reasons"),
 	"scanner_status":  lang.T("report.details.scanner_status"),
 	"signer_ids":      lang.T("report.details.signer_ids"),
+	"sha256":          lang.T("report.details.sha256"),
 	"size_bytes":      lang.T("report.details.size_bytes"),
 	"stage":           lang.T("report.details.stage"),
 }
 
 // unlistedDetails stand elsewhere in the report, or mean something only to a program.
 var unlistedDetails = []string{
-	"consent", "document_id", "failure_detail", "field_id", "fields", "ip_address", "marks_sha256", "mode", "name",
-	"original_sha256", "sealed_sha256", "time_zone", "trail_hash", "user_agent", "working_sha256",
+	"attachment_id", "consent", "document_id", "failure_detail", "field_id", "fields", "ip_address", "marks_sha256", "mode", "name",
+	"original_sha256", "sealed_sha256", "time_zone", "trail_hash", "user_agent", "variables_sha256", "working_sha256",
 }
 
 var detailValues = map[string]wording{

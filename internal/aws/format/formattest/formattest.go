@@ -62,6 +62,9 @@ func Members[T any]() []string {
 	return slices.Sorted(slices.Values(describe("$", reflect.TypeFor[T](), map[reflect.Type]string{})))
 }
 
+// shaped is a type that writes its own JSON, as that of another type.
+type shaped interface{ StoredShape() any }
+
 // describe is given the paths of the structs that it is inside, since one can hold itself.
 func describe(path string, t reflect.Type, inside map[reflect.Type]string) []string {
 	is := func(what string) []string { return []string{path + " " + what} }
@@ -73,6 +76,8 @@ func describe(path string, t reflect.Type, inside map[reflect.Type]string) []str
 	case t == reflect.TypeFor[lang.Text]():
 		sample, _ := json.Marshal(lang.Verbatim("value"))
 		return is("text like " + string(sample))
+	case t.Implements(reflect.TypeFor[shaped]()) && t.Kind() != reflect.Interface:
+		return describe(path, reflect.TypeOf(zero.Interface().(shaped).StoredShape()), inside)
 	case reflect.PointerTo(t).Implements(reflect.TypeFor[json.Marshaler]()):
 		panic(fmt.Sprintf("%s writes its own JSON: give it a case in formattest", t))
 	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
