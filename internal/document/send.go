@@ -219,6 +219,9 @@ func (d *Document) send(layout *Layout, now time.Time) ([]Event, error) {
 	if err := cmp.Or(grown.checkNobodyLeftOut(), checkQuestions(grown.Fields)); err != nil {
 		return nil, err
 	}
+	if err := layout.checkStarts(d, grown.Fields); err != nil {
+		return nil, err
+	}
 	*d = grown
 	d.Status = Pending
 	return slices.Concat(d.settleForm(layout), d.anchorEvents(anchored), happened(DocumentSent, ""), d.passTurn(now)), nil
