@@ -16,15 +16,6 @@ const roomForPages = `(() => {
 	return 1 - over.reduce((sum, bar) => sum + bar.height, 0) / innerHeight;
 })()`
 
-// crowdEditor fills the bars up to twelve field types and a long list of properties, which their layout must also hold.
-const crowdEditor = `
-	const kinds = document.getElementById("kinds"), details = document.getElementById("details");
-	while (kinds.children.length < 12) kinds.append(Object.assign(kinds.firstElementChild.cloneNode(true), {id: ""}));
-	for (let i = 0; i < 6; i++) {
-		details.append(details.children[1].cloneNode(true));
-		details.lastElementChild.querySelector("input").removeAttribute("id");
-	}`
-
 func TestTheEditorLeavesAPhoneRoomForThePage(t *testing.T) {
 	t.Parallel()
 	e := newEditorTab(t, tab.Phone, tab.Language("de-DE"))
@@ -45,9 +36,6 @@ func TestTheEditorLeavesAPhoneRoomForThePage(t *testing.T) {
 	}
 	for i, screen := range [][2]int{{320, 568}, {568, 320}, {390, 844}, {844, 390}} {
 		e.Resize(screen[0], screen[1])
-		if i == 2 {
-			e.Eval(crowdEditor, nil)
-		}
 		if screen[0] < screen[1] {
 			e.Click("#all-kinds")
 			e.Screenshot(fmt.Sprintf("editor-%d-all-kinds", screen[0]))

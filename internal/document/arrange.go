@@ -37,16 +37,6 @@ type ArrangedSigner struct {
 	SignerOptions
 }
 
-// ArrangedField is what the editor can set of a field.
-type ArrangedField struct {
-	ID       string    `json:"id"`
-	SignerID string    `json:"signer_id"`
-	Type     FieldType `json:"type"`
-	Label    string    `json:"label"`
-	Optional bool      `json:"optional,omitempty"`
-	Box
-}
-
 var (
 	errStale  = problem.New(problem.Conflict, "document.stale")
 	textOwnID = lang.T("document.own_id")
@@ -59,7 +49,7 @@ func (d *Document) Arrangement() Arrangement {
 		a.Signers = append(a.Signers, ArrangedSigner{s.ID, cmp.Or(s.Email, d.Typed.Addresses[s.ID]), s.Name, s.Delivery, s.SignerOptions})
 	}
 	for _, f := range d.Fields {
-		a.Fields = append(a.Fields, ArrangedField{f.ID, f.SignerID, f.Type, f.Label, f.Optional, f.Box})
+		a.Fields = append(a.Fields, d.arrangedField(f))
 	}
 	encoded, _ := json.Marshal(a) // it holds only strings and numbers that came from JSON
 	a.Revision = fmt.Sprintf("%.16x", sha256.Sum256(encoded))
@@ -83,7 +73,7 @@ func (d *Document) SentAs(revision string) bool {
 func (d *Document) Editable() bool { return d.editable() == nil }
 
 // Arrange replaces a draft's signers, fields and form. A signer whose id stays keeps all that an arrangement leaves out.
-// Addresses and the form are taken however unfinished, and are checked on sending.
+// Addresses, the fields' members and the form are taken however unfinished, and are checked on sending.
 // An arrangement made from an older revision is refused, unless it changes nothing.
 func (d *Document) Arrange(wanted Arrangement, layout *Layout) ([]Event, error) {
 	if err := d.editable(); err != nil {
@@ -97,6 +87,9 @@ func (d *Document) Arrange(wanted Arrangement, layout *Layout) ([]Event, error) 
 		return nil, err
 	}
 	if wanted.Form != nil && !reflect.DeepEqual(wanted.Form, before.Form) {
+		if err := d.SetDateFormat(wanted.Form.DateFormat); err != nil {
+			return nil, problem.Within(err, "form")
+		}
 		d.keepForm(*wanted.Form)
 	}
 	after := d.Arrangement()
@@ -107,10 +100,11 @@ func (d *Document) Arrange(wanted Arrangement, layout *Layout) ([]Event, error) 
 		return nil, errStale
 	}
 	events := signerChanges(signersBefore, d.Signers)
-	if !slices.Equal(before.Fields, after.Fields) {
+	if !reflect.DeepEqual(before.Fields, after.Fields) {
 		// An entry for each of 500 fields would not fit one commit.
 		events = append(events, happened(FieldsArranged, "", "count", itoa(len(after.Fields)))...)
 	}
+	events = append(events, d.matchWorkingFile(layout)...)
 	if len(events) == 0 {
 		events = happened(DraftTyped, "")
 	}
@@ -156,28 +150,6 @@ func (d *Document) arrangedSigner(wanted ArrangedSigner, taken idSet) (Signer, e
 	}
 	signer.Name, err = cleanText(wanted.Name, MaxName, "name")
 	return signer, err
-}
-
-func (d *Document) replaceFields(wanted []ArrangedField, layout *Layout) error {
-	if len(wanted) > MaxFields {
-		return problem.Within(errTooManyFields, "fields")
-	}
-	d.Fields = nil
-	taken := idSet{}
-	for i, w := range wanted {
-		if _, err := d.Signer(w.SignerID); err != nil {
-			return problem.Invalid(errNoSigner.Detail, "fields", i, "signer_id")
-		}
-		field, err := d.newField(w.ID, w.SignerID, FieldSpec{Type: w.Type, Label: w.Label, Optional: w.Optional, Box: w.Box}, layout)
-		if err == nil {
-			err = taken.claim(w.ID)
-		}
-		if err != nil {
-			return problem.Within(err, "fields", i)
-		}
-		d.Fields = append(d.Fields, field)
-	}
-	return nil
 }
 
 type idSet map[string]bool

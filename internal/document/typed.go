@@ -2,6 +2,8 @@ package document
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,6 +16,8 @@ import (
 type Typed struct {
 	// Addresses holds what is not an address yet, by signer id. Such a signer's Email is empty.
 	Addresses map[string]string `json:"addresses,omitempty"`
+	// Bounds holds a min or max that is no value of its field's type, by field id. The field itself lacks that bound.
+	Bounds map[string]Bounds `json:"bounds,omitempty"`
 	// Form is nil until the sender has changed it.
 	Form *SendForm `json:"form,omitempty"`
 }
@@ -27,16 +31,27 @@ type SendForm struct {
 	CC           []string `json:"cc"`
 	// Certificate stays as it is if a form leaves it out.
 	Certificate *bool `json:"certificate,omitempty"`
+	// DateFormat does too.
+	DateFormat DateFormat `json:"date_format,omitempty"`
+}
+
+// DateFormats lists the formats that a sender can choose, the default first.
+func DateFormats() []DateFormat {
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(dateLayouts)), func(f DateFormat) bool { return f == ISODates })
+	return append([]DateFormat{ISODates}, others...)
 }
 
 // sendForm returns what was typed, or else what the draft was created with.
 func (d *Document) sendForm() *SendForm {
 	if d.Typed.Form != nil {
-		return d.Typed.Form
+		form := *d.Typed.Form
+		form.DateFormat = cmp.Or(d.DateFormat, ISODates)
+		return &form
 	}
 	form := &SendForm{
 		ExpiryDays: itoa(cmp.Or(d.Defaults.ExpiryDays, DefaultExpiryDays)),
 		Subject:    d.Subject, Message: d.Message, CC: append([]string{}, d.CC()...), Certificate: new(d.WithCertificate()),
+		DateFormat: cmp.Or(d.DateFormat, ISODates),
 	}
 	for i, c := range d.Copies {
 		if c.Name != "" {

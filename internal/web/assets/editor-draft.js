@@ -1,16 +1,30 @@
 // The draft as the editor holds it, and every change that can be made to it. Places are in points from a page's top left.
 
 import { byId, text } from "./editor-dom.js";
+import { freeOption, groupOf, isButton, newGroup, nextPlace } from "./editor-groups.js";
 import { fieldType } from "./field-types.js";
 
 /** @typedef {{id: string, email: string, name: string, delivery?: string, group?: number, verification?: string, language?: string}} Signer */
 /** @typedef {{page: number, x: number, y: number, width: number, height: number}} Box */
-/** @typedef {Box & {id: string, signer_id: string, type: string, label: string, optional?: boolean}} Field */
+/**
+ * @typedef {object} Members What only some types take. A field can have others, which the editor leaves as they are.
+ * @property {string} [name]
+ * @property {string} [value]
+ * @property {boolean} [checked]
+ * @property {boolean} [read_only]
+ * @property {number} [max_length]
+ * @property {string[]} [options]
+ * @property {string} [option]
+ * @property {string} [min]
+ * @property {string} [max]
+ * @property {object} [form] Set for a field that was made from the file's own form.
+ */
+/** @typedef {Box & Members & {id: string, signer_id: string, type: string, label: string, optional?: boolean}} Field */
 /** @typedef {{revision: string, signers: Signer[], fields: Field[]}} Arrangement */
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {{delivery?: string, verification?: string}} Defaults What holds for a signer who has no choice of their own. */
 
-/** @type {{arrangement: Arrangement, pages: Size[], defaults: Defaults, max_signers: number, max_fields: number}} */
+/** @type {{arrangement: Arrangement, pages: Size[], defaults: Defaults, has_form: boolean, max_signers: number, max_fields: number}} */
 export const start = JSON.parse(byId("editor").dataset.start ?? "");
 export const documentURL = byId("editor").dataset.url ?? "";
 
@@ -25,7 +39,7 @@ export const draft = {
   selected: undefined,
   /** What the next click on a page does: add a field of this type, "move" the selected one, or nothing. */
   aim: "",
-  /** @type {Map<string, {member: string, message: string}>} What is wrong with a signer, by id. */
+  /** @type {Map<string, {member: string, message: string}>} What is wrong with a signer or a field, by id. */
   mistakes: new Map(),
 };
 
@@ -63,6 +77,9 @@ export const fieldsOf = (signer) => draft.fields.filter((field) => field.signer_
 /** @param {Signer} signer A row that nobody has filled in is neither saved nor sent. */
 export const isBlank = (signer) => !signer.email.trim() && !signer.name.trim() && fieldsOf(signer).length === 0;
 
+/** Whether any field was made from the file's own form. */
+export const usesForm = () => draft.fields.some(({ form }) => form);
+
 /** @param {string} id */
 export const numberOf = (id) => draft.signers.findIndex((signer) => signer.id === id) + 1;
 
@@ -96,6 +113,18 @@ export function select(field) {
  */
 export function addField(type, centre) {
   const field = { id: crypto.randomUUID(), signer_id: draft.signerId, type, label: "", ...around(centre, fieldType(type).size) };
+  return add(isButton(field) ? { ...field, ...newGroup(draft.fields) } : field);
+}
+
+/** @param {Field} button One of the group that gets another. */
+export function addButton(button) {
+  const group = groupOf(button, draft.fields);
+  const { signer_id, type, name, label, optional, read_only, width, height } = button;
+  return add({ id: crypto.randomUUID(), signer_id, type, name, label, optional, read_only, option: freeOption(group), width, height, ...nextPlace(group) });
+}
+
+/** @param {Field} field */
+function add(field) {
   // A field exactly on top of another could not be seen.
   for (const other of draft.fields) {
     if (other.page === field.page && Math.hypot(other.x - field.x, other.y - field.y) < 1) field.y += other.height + 8;
@@ -110,10 +139,23 @@ export function addField(type, centre) {
  * @param {Partial<Field>} change
  */
 export function changeField(field, change) {
-  Object.assign(field, change, onPage({ ...field, ...change }));
-  if (draft.mistakes.get(field.signer_id)?.member === "fields") draft.mistakes.delete(field.signer_id);
+  changeFields([field], change);
+}
+
+/**
+ * @param {Field[]} fields
+ * @param {Partial<Field>} change
+ */
+export function changeFields(fields, change) {
+  for (const field of fields) {
+    Object.assign(field, change, onPage({ ...field, ...change }));
+    if (draft.mistakes.get(field.signer_id)?.member === "fields") draft.mistakes.delete(field.signer_id);
+    if (Object.keys(change).some((member) => !measures.some((measure) => measure === member))) draft.mistakes.delete(field.id);
+  }
   changed("edit");
 }
+
+export const measures = /** @type {const} */ (["page", "x", "y", "width", "height"]);
 
 const leastSide = 10;
 
@@ -130,6 +172,8 @@ export function resizeField(field, width, height) {
 
 /** @param {Field} field */
 export function removeField(field) {
+  // A group cannot start with the option of a button that is gone.
+  for (const button of groupOf(field, draft.fields)) if (button.value === field.option) button.value = undefined;
   draft.fields = draft.fields.filter((other) => other !== field);
   select(undefined);
   changed("edit");

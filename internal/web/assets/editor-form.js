@@ -3,7 +3,7 @@
 import { formatAddress, parseAddresses } from "./addresses.js";
 import { byId, find, show } from "./editor-dom.js";
 
-/** @typedef {{expiry_days: string, reminder_days: string, subject: string, message: string, cc: string[], certificate?: boolean}} Form */
+/** @typedef {{expiry_days: string, reminder_days: string, subject: string, message: string, cc: string[], certificate?: boolean, date_format?: string}} Form */
 
 const entries = {
   expiry_days: find("#expiry", HTMLInputElement),
@@ -13,6 +13,7 @@ const entries = {
   cc: find("#cc", HTMLTextAreaElement),
 };
 const certificate = find("#certificate", HTMLInputElement);
+const dateFormat = find("#date-format", HTMLSelectElement);
 const details = find("#send-details", HTMLDetailsElement);
 
 /** @returns {Form} */
@@ -23,6 +24,7 @@ export const readForm = () => ({
   message: entries.message.value,
   cc: parseAddresses(entries.cc.value).map(formatAddress),
   certificate: certificate.checked,
+  date_format: dateFormat.value,
 });
 
 /** @param {Form} form */
@@ -30,6 +32,7 @@ export function fillForm(form) {
   const values = { ...form, cc: form.cc.join("\n") };
   for (const member of /** @type {(keyof typeof entries)[]} */ (Object.keys(entries))) entries[member].value = values[member];
   certificate.checked = form.certificate ?? true;
+  dateFormat.value = form.date_format ?? dateFormat.options[0].value;
   details.open = Boolean(values.subject || values.message || values.cc);
   markForm([]);
 }
@@ -63,7 +66,7 @@ export function markForm(faults) {
 /** @param {boolean} locked What is typed while the draft is being sent could no longer count. */
 export function lockForm(locked) {
   for (const entry of Object.values(entries)) entry.readOnly = locked;
-  certificate.disabled = locked;
+  certificate.disabled = dateFormat.disabled = locked;
 }
 
 /** @param {(kind: "typing" | "edit") => void} changed */
@@ -75,5 +78,5 @@ export function watchForm(changed) {
     });
     entry.addEventListener("change", () => changed("edit"));
   }
-  certificate.addEventListener("change", () => changed("edit"));
+  for (const choice of [certificate, dateFormat]) choice.addEventListener("change", () => changed("edit"));
 }

@@ -67,10 +67,10 @@ export function go(direction) {
   const wanted = JSON.parse(state);
   const [signers, fields] = [restore(draft.signers, wanted.signers), restore(draft.fields, wanted.fields)];
   const signer = signers.altered[0] ?? signers.all.find((other, i) => other !== draft.signers[i]);
-  const field = signer ? undefined : fields.altered[0];
+  const field = signer ? undefined : (fields.altered.find((other) => other === draft.selected) ?? fields.altered[0]);
   Object.assign(draft, { signers: signers.all, fields: fields.all, selected: field, aim: "" });
   if (!draft.signers.some(({ id }) => id === draft.signerId)) draft.signerId = draft.signers[0].id;
-  for (const { id } of signers.altered) draft.mistakes.delete(id);
+  for (const { id } of [...signers.altered, ...fields.altered]) draft.mistakes.delete(id);
   for (const { signer_id } of fields.altered) {
     if (draft.mistakes.get(signer_id)?.member === "fields") draft.mistakes.delete(signer_id);
   }

@@ -1,7 +1,9 @@
 // The panel of the selected field. Whatever dragging does can be typed here.
 
 import { announce, byId, find, show, text } from "./editor-dom.js";
-import { changed, changeField, changes, draft, removeField } from "./editor-draft.js";
+import { addButton, changed, changeField, changeFields, changes, draft, measures, removeField, select, start } from "./editor-draft.js";
+import { groupOf, isButton } from "./editor-groups.js";
+import { drawMembers, entryFor, forgetTyping, startMembers } from "./editor-members.js";
 import { revealField } from "./editor-sheets.js";
 import { offerSigners, paint } from "./editor-signers.js";
 import { fieldType } from "./field-types.js";
@@ -13,7 +15,6 @@ const signer = find("#field-signer", HTMLSelectElement);
 const label = find("#field-label", HTMLInputElement);
 const optional = find("#field-optional", HTMLInputElement);
 const toggle = byId("toggle-details");
-const measures = /** @type {const} */ (["page", "x", "y", "width", "height"]);
 
 /** @param {string} measure */
 const entryOf = (measure) => find(`#field-${measure}`, HTMLInputElement);
@@ -29,6 +30,38 @@ export function focusDetails() {
   signer.focus({ preventScroll: true });
 }
 
+/** @param {Field} field Goes to the entry at which it is wrong. */
+export function showMistake(field) {
+  select(field);
+  openDetails(true);
+  (entryFor(field, draft.mistakes.get(field.id)?.member ?? "") ?? signer).focus();
+  revealField(field);
+}
+
+/** @param {Field} field The server names a missing member as the API does, which a sender has never seen. */
+function mistakeOf(field) {
+  const mistake = draft.mistakes.get(field.id);
+  if (!mistake) return "";
+  const entry = entryFor(field, mistake.member);
+  const caption = entry?.closest("label")?.firstChild?.textContent?.trim();
+  const isMissing = entry?.value.trim() === "" && fieldType(field.type).needs?.some((member) => member === mistake.member);
+  return (caption ? `${caption}: ` : "") + (isMissing ? text("needed") : mistake.message);
+}
+
+/** @param {Field} field */
+function titleOf(field) {
+  if (!isButton(field)) return text(field.type);
+  const group = groupOf(field, draft.fields);
+  return text("group-place", { name: field.name ?? text(field.type), number: group.indexOf(field) + 1, count: group.length });
+}
+
+/** @param {Field} field */
+function extendGroup(field) {
+  const button = addButton(field);
+  select(button);
+  revealField(button);
+}
+
 /** @param {Field} field */
 export function deleteField(field) {
   byId(`add-${field.type}`).focus({ preventScroll: true });
@@ -41,12 +74,16 @@ function draw() {
   panel.hidden = !field;
   if (!field) return;
   paint(panel, field.signer_id);
-  show(byId("inspector-title"), text(field.type));
+  show(byId("inspector-title"), titleOf(field));
   byId("move-field").setAttribute("aria-pressed", String(draft.aim === "move"));
   offerSigners(signer, field.signer_id);
   if (label.value !== field.label) label.value = field.label;
-  byId("field-optional-choice").hidden = !fieldType(field.type).canBeOptional;
-  optional.checked = field.optional ?? false;
+  // A form can leave any of its boxes to the signer, even one for a signature.
+  byId("field-optional-choice").hidden = !fieldType(field.type).canBeOptional && !field.form;
+  optional.checked = groupOf(field, draft.fields).every((button) => button.optional);
+  byId("add-button").hidden = !isButton(field) || draft.fields.length >= start.max_fields;
+  drawMembers(field);
+  show(byId("field-mistake"), mistakeOf(field));
   for (const measure of measures) {
     if (entryOf(measure) !== document.activeElement) showMeasure(field, measure);
   }
@@ -66,13 +103,19 @@ function on(control, event, act) {
   control.addEventListener(event, () => draft.selected && act(draft.selected));
 }
 
+/** @type {(field: Field, change: Partial<Field>) => void} */
+const changeGroup = (field, change) => changeFields(groupOf(field, draft.fields), change);
+
 export function startInspector() {
   changes.addEventListener("view", draw);
   // Drawing spares the number that is being typed, which undo must not.
   changes.addEventListener("restore", () => measures.forEach((measure) => draft.selected && showMeasure(draft.selected, measure)));
-  on(signer, "change", (field) => changeField(field, { signer_id: signer.value }));
-  on(label, "input", (field) => changeField(field, { label: label.value }));
-  on(optional, "change", (field) => changeField(field, { optional: optional.checked || undefined }));
+  changes.addEventListener("restore", forgetTyping);
+  startMembers();
+  on(byId("add-button"), "click", extendGroup);
+  on(signer, "change", (field) => changeGroup(field, { signer_id: signer.value }));
+  on(label, "input", (field) => changeGroup(field, { label: label.value }));
+  on(optional, "change", (field) => changeGroup(field, { optional: optional.checked || undefined }));
   for (const measure of measures) {
     const entry = entryOf(measure);
     on(entry, "input", (field) => Number.isFinite(entry.valueAsNumber) && changeField(field, { [measure]: entry.valueAsNumber }));

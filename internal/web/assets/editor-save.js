@@ -3,12 +3,13 @@
 import { dropBackup, readBackup, writeBackup } from "./editor-backup.js";
 import { call, Refusal } from "./editor-call.js";
 import { byId, show, text } from "./editor-dom.js";
-import { changed, changes, documentURL, draft, isBlank, load, nameOf, start } from "./editor-draft.js";
+import { changed, changes, documentURL, draft, isBlank, load, nameOf, numberOf, start } from "./editor-draft.js";
 import { fillForm, readForm } from "./editor-form.js";
+import { showPictures } from "./editor-sheets.js";
 
 /** @typedef {import("./editor-call.js").Fault} Fault */
 /** @typedef {import("./editor-draft.js").Arrangement & {form?: import("./editor-form.js").Form}} Arrangement */
-/** @typedef {Arrangement & {mistakes: Fault[]}} Stored The draft as the server answers with it. */
+/** @typedef {Arrangement & {mistakes: Fault[], pictures: string}} Stored The draft as the server answers with it. */
 
 export const draftURL = `${documentURL}/draft`;
 // Typing waits longer, since each saved name or address is a line in the audit trail.
@@ -65,6 +66,7 @@ async function saveInTurn() {
       const sent = (unanswered ??= snapshot());
       stored = /** @type {Stored} */ (await call(draftURL, sent, () => trouble || showTrouble("slow", text("slow"))));
       revision = stored.revision;
+      showPictures(stored.pictures);
       saved = content(sent);
       unanswered = undefined;
     }
@@ -90,23 +92,23 @@ export async function explain(refusal) {
   unanswered = undefined;
   if (content(refused) !== content(snapshot())) return saveIn(0);
   if (refusal.code === "conflict") return explainConflict(refusal);
-  const ids = markSigners(refusal.faults, refused);
-  showTrouble("refused", ids.length > 0 ? text("invalid", { signer: nameOf(ids[0]) }) : refusal.message);
+  const signerId = markMistakes(refusal.faults, refused).find(numberOf);
+  showTrouble("refused", signerId ? text("invalid", { signer: nameOf(signerId) }) : refusal.message);
 }
 
 /**
  * @param {Fault[]} faults
  * @param {Arrangement} refused
- * @returns {string[]} The ids of the signers whom the faults name.
+ * @returns {string[]} The ids of the signers and fields that the faults name.
  */
-export function markSigners(faults, refused) {
+export function markMistakes(faults, refused) {
   const ids = [];
   for (const { loc, msg } of faults) {
-    const [list, index, member] = (loc ?? []).slice(-3);
-    const signer = list === "signers" && refused.signers[Number(index)];
-    if (!signer) continue;
-    draft.mistakes.set(signer.id, { member: String(member), message: msg });
-    ids.push(signer.id);
+    const [list, index, member] = (loc ?? []).slice(loc?.[0] === "body" ? 1 : 0);
+    const wrong = (list === "signers" || list === "fields") && refused[list][Number(index)];
+    if (!wrong) continue;
+    draft.mistakes.set(wrong.id, { member: String(member), message: msg });
+    ids.push(wrong.id);
   }
   changed("view");
   return ids;
@@ -127,12 +129,13 @@ async function explainConflict(refusal) {
 }
 
 /**
- * @param {Arrangement} theirs
+ * @param {Stored} theirs
  * @param {boolean} keepMine
  */
 function resolve(theirs, keepMine) {
   revision = theirs.revision;
   saved = content(theirs);
+  showPictures(theirs.pictures);
   if (!keepMine) open(theirs);
   showTrouble("");
   byId(byId("send-dialog").hasAttribute("open") ? "send-title" : "tool-signer").focus();

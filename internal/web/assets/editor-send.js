@@ -4,7 +4,8 @@ import { call, patienceMs, Refusal } from "./editor-call.js";
 import { byId, find, show, text } from "./editor-dom.js";
 import { changed, documentURL, draft, fieldsOf, isBlank, select } from "./editor-draft.js";
 import { lockForm, markForm, watchForm } from "./editor-form.js";
-import { confirmSaved, draftURL, explain, markSigners, revision, save, saveSoon, trouble } from "./editor-save.js";
+import { showMistake } from "./editor-inspector.js";
+import { confirmSaved, draftURL, explain, markMistakes, revision, save, saveSoon, trouble } from "./editor-save.js";
 import { focusSigner } from "./editor-signers.js";
 import { drawRecipients, drawWarnings } from "./editor-summary.js";
 
@@ -47,9 +48,13 @@ async function review() {
   button.ariaDisabled = "true";
   const stored = await confirmSaved();
   button.ariaDisabled = null;
-  if (stored) markSigners(stored.mistakes, stored);
+  // A field's mistake can have been put right in another field.
+  for (const { id } of draft.fields) draft.mistakes.delete(id);
+  if (stored) markMistakes(stored.mistakes, stored);
   const wrong = firstMistake();
   if (wrong) return focusSigner(wrong);
+  const wrongField = draft.fields.find(({ id }) => draft.mistakes.has(id));
+  if (wrongField) return showMistake(wrongField);
   if (!stored) return;
   drawRecipients();
   drawWarnings(stored.signers.map(({ email }) => email));
@@ -143,6 +148,12 @@ async function explainRefusal(refusal) {
   attempts++;
   say("");
   if (markForm(refusal.faults)) return;
+  const [wrongId] = markMistakes(refusal.faults, { ...draft, revision });
+  const wrongField = draft.fields.find(({ id }) => id === wrongId);
+  if (wrongField) {
+    dialog.close();
+    return showMistake(wrongField);
+  }
   if (refusal.code !== "conflict" && refusal.code !== "unauthenticated") return say(refusal.message);
   await explain(refusal);
   sayNotSent();

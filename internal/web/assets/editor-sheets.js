@@ -2,8 +2,10 @@
 
 import { announce, byId, copyOf, find, show, text } from "./editor-dom.js";
 import { changes, clamp, draft, nameOf, numberOf, start } from "./editor-draft.js";
+import { groupOf, groupsIn, isButton, startsTicked } from "./editor-groups.js";
 import { paint } from "./editor-signers.js";
 import { fieldType } from "./field-types.js";
+import { decimalMark } from "./sign-numbers.js";
 
 /** @typedef {import("./editor-draft.js").Field} Field */
 
@@ -45,7 +47,22 @@ export function placeInView() {
 }
 
 /** @param {Field} field */
-const captionOf = (field) => field.label.trim() || text(field.type);
+const captionOf = (field) => field.label.trim() || field.name?.trim() || text(field.type);
+
+/** @param {Field} field What it starts with, as its box shows it. */
+function valueOf(field) {
+  const { input, control } = fieldType(field.type);
+  if (input === "tick") return startsTicked(field, draft.fields) ? (isButton(field) ? "●" : "✓") : "";
+  return (control === "decimal" ? field.value?.replace(".", decimalMark(document.documentElement.lang)) : field.value) ?? "";
+}
+
+/** @param {string} version The pages look different while a form's own values are left to its fields. */
+export function showPictures(version) {
+  for (const picture of byId("sheets").querySelectorAll("img")) {
+    if (picture.src.endsWith(`&v=${version}`)) continue;
+    for (const source of /** @type {const} */ (["srcset", "src"])) picture[source] = picture[source].replace(/&v=\S*/g, `&v=${version}`);
+  }
+}
 
 /** @param {Field} field */
 function describePlace({ page, x, y, width, height }) {
@@ -57,8 +74,14 @@ export function focusField(field) {
   boxes.get(field)?.focus({ preventScroll: true });
 }
 
+/** Tells the styles how much of the window the two bars cover, so that a field is never scrolled to behind one. */
+export function measureBars() {
+  for (const bar of ["tools", "inspector"]) byId("editor").style.setProperty(`--${bar}-height`, `${byId(bar).offsetHeight}px`);
+}
+
 /** @param {Field} field Scrolled into view, with its place read out. */
 export function revealField(field) {
+  measureBars(); // its panel may have opened in this very moment
   boxes.get(field)?.scrollIntoView({ block: "nearest" });
   announce(describePlace(field));
 }
@@ -73,23 +96,54 @@ function newBox() {
   return box;
 }
 
+/** @type {(element: HTMLElement, box: import("./editor-draft.js").Box) => void} */
+function put(element, { page, x, y, width, height }) {
+  if (element.parentNode !== sheets[page - 1]) sheets[page - 1].append(element);
+  const size = start.pages[page - 1];
+  Object.assign(element.style, {
+    left: percent(x, size.width), top: percent(y, size.height), width: percent(width, size.width), height: percent(height, size.height),
+  });
+}
+
+/** What each box was last drawn from, so that dragging one does not draw hundreds. @type {WeakMap<HTMLElement, string>} */
+const drawnFrom = new WeakMap();
+
 /** @param {Field} field */
 function drawBox(field) {
   const box = boxes.get(field) ?? newBox();
   boxes.set(field, box);
-  const sheet = sheets[field.page - 1];
-  if (box.parentNode !== sheet) sheet.append(box);
-  const size = start.pages[field.page - 1];
-  box.style.left = percent(field.x, size.width);
-  box.style.top = percent(field.y, size.height);
-  box.style.width = percent(field.width, size.width);
-  box.style.height = percent(field.height, size.height);
+  const mistake = draft.mistakes.get(field.id)?.message;
+  const state = JSON.stringify([field, valueOf(field), field === draft.selected, mistake, numberOf(field.signer_id), nameOf(field.signer_id)]);
+  if (drawnFrom.get(box) === state) return;
+  drawnFrom.set(box, state);
+  put(box, field);
+  box.classList.toggle("wrong", Boolean(mistake));
   box.dataset.look = fieldType(field.type).look;
+  box.classList.toggle("filled", valueOf(field) !== "");
   box.classList.toggle("selected", field === draft.selected);
   paint(box, field.signer_id);
   const caption = `${numberOf(field.signer_id)} · ${captionOf(field)}`;
-  show(find(".caption", HTMLElement, box), box.dataset.look === "square" ? String(numberOf(field.signer_id)) : caption);
-  box.setAttribute("aria-label", `${text("box", { caption, signer: nameOf(field.signer_id) })}. ${describePlace(field)}`);
+  const isSmall = fieldType(field.type).input === "tick";
+  box.classList.toggle("tick", isSmall);
+  show(find(".caption", HTMLElement, box), valueOf(field) || (isSmall ? String(numberOf(field.signer_id)) : caption));
+  box.title = [caption, field.option, valueOf(field)].filter(Boolean).join(" · ");
+  const words = [text("box", { caption: box.title, signer: nameOf(field.signer_id) }), describePlace(field), mistake];
+  box.setAttribute("aria-label", words.filter(Boolean).join(". "));
+}
+
+/** Draws a frame around each group's buttons on each page. */
+function drawGroups() {
+  for (const frame of byId("sheets").querySelectorAll(".group")) frame.remove();
+  const chosen = draft.selected && groupOf(draft.selected, draft.fields)[0];
+  for (const group of groupsIn(draft.fields)) {
+    for (const page of new Set(group.map((button) => button.page))) {
+      const here = group.filter((button) => button.page === page);
+      const [x, y] = [Math.min(...here.map((b) => b.x)), Math.min(...here.map((b) => b.y))];
+      const frame = Object.assign(document.createElement("div"), { className: group[0] === chosen ? "group chosen" : "group" });
+      paint(frame, group[0].signer_id);
+      put(frame, { page, x, y, width: Math.max(...here.map((b) => b.x + b.width)) - x, height: Math.max(...here.map((b) => b.y + b.height)) - y });
+    }
+  }
 }
 
 function draw() {
@@ -99,6 +153,7 @@ function draw() {
     box.remove();
   }
   draft.fields.forEach(drawBox);
+  drawGroups();
   byId("sheets").classList.toggle("aiming", draft.aim !== "");
 }
 

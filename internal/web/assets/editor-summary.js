@@ -1,8 +1,9 @@
 // What the send dialog says of the draft: who gets it, until when they can sign, and what looks like a slip.
 
 import { byId, show, text } from "./editor-dom.js";
-import { draft, fieldsOf, isWithPrevious, nameOf, start } from "./editor-draft.js";
+import { draft, fieldsOf, isWithPrevious, nameOf, start, usesForm } from "./editor-draft.js";
 import { readForm } from "./editor-form.js";
+import { groupsIn } from "./editor-groups.js";
 import { paint } from "./editor-signers.js";
 
 /** @typedef {import("./editor-draft.js").Signer} Signer */
@@ -85,6 +86,10 @@ export function drawWarnings(addresses) {
   for (const signer of draft.signers) {
     if (!fieldsOf(signer).some(({ type }) => type === "signature")) warnings.push(text("no-signature", { signer: nameOf(signer.id) }));
   }
+  for (const [first, second] of groupsIn(draft.fields)) {
+    if (!second && !first.form) warnings.push(text("group-alone", { name: first.name ?? "" }));
+  }
+  if (start.has_form && !usesForm()) warnings.push(text("form-unused"));
   byId("send-warnings").replaceChildren(...warnings.map((warning) => element("li", "", warning)));
   byId("send-warnings").hidden = warnings.length === 0;
 }

@@ -2,7 +2,7 @@
 
 import { byId, find, show, text } from "./editor-dom.js";
 import { addField, changed, changes, draft, numberOf, select, start } from "./editor-draft.js";
-import { focusField, placeInView, revealField } from "./editor-sheets.js";
+import { focusField, measureBars, placeInView, revealField } from "./editor-sheets.js";
 import { offerSigners, paint } from "./editor-signers.js";
 
 const tools = byId("tools");
@@ -53,18 +53,6 @@ function draw() {
   show(byId("hint"), draft.aim ? text("aim") : text(isFull ? "full" : "choose", { count: start.max_fields }));
 }
 
-/** Tells the styles how much of the window the two bars cover, so that a field is never scrolled to behind one. */
-function measureBars() {
-  const inspector = byId("inspector");
-  const bars = new ResizeObserver(() => {
-    byId("editor").style.setProperty("--tools-height", `${tools.offsetHeight}px`);
-    // A field is scrolled to in the moment that its panel opens, so the panel's last height stays.
-    if (!inspector.hidden) byId("editor").style.setProperty("--inspector-height", `${inspector.offsetHeight}px`);
-  });
-  bars.observe(tools);
-  bars.observe(inspector);
-}
-
 export function startTools() {
   changes.addEventListener("view", draw);
   signer.addEventListener("change", () => {
@@ -73,5 +61,7 @@ export function startTools() {
   });
   for (const kind of kinds) kind.addEventListener("click", (event) => choose(kind.value, event));
   unfold.addEventListener("click", () => openPalette(!palette.classList.contains("open")));
-  measureBars();
+  const bars = new ResizeObserver(measureBars);
+  bars.observe(tools);
+  bars.observe(byId("inspector"));
 }

@@ -3,6 +3,7 @@
 import { startHistory } from "./editor-history.js";
 import { startInspector } from "./editor-inspector.js";
 import { startKeyboard } from "./editor-keyboard.js";
+import { startPDFForm } from "./editor-pdf-form.js";
 import { startPointer } from "./editor-pointer.js";
 import { startSaving } from "./editor-save.js";
 import { startSending } from "./editor-send.js";
@@ -16,6 +17,7 @@ startUndo();
 startSigners();
 startSheets();
 startTools();
+startPDFForm();
 startInspector();
 startPointer();
 startKeyboard();

@@ -7,9 +7,11 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/render/preview"
 )
 
@@ -20,6 +22,7 @@ func (d *dashboard) editorRoutes() {
 	d.private("GET /app/documents/{id}/edit", showEditor)
 	d.private("GET /app/documents/{id}/pages/{page}", showPagePicture)
 	d.private("GET /app/documents/{id}/draft", readDraft)
+	d.private("GET /app/documents/{id}/form", readForm)
 	d.private("POST /app/documents/{id}/draft", withJSON(saveDraft))
 	d.private("POST /app/documents/{id}/send", withJSON(sendDraft))
 }
@@ -32,11 +35,25 @@ type editorView struct {
 	Pages []editorPage
 	// Limit, if set, says which of the account's limits would refuse sending.
 	Limit *lang.Text
+	// Files is empty unless there are several.
+	Files []editorFile
+	// FormBoxes counts the fields that the file's own form would give. FormRefusal says why a form can give none.
+	FormBoxes   int
+	FormRefusal *lang.Text
+	// DateFormats each show the same day.
+	DateFormats []option
+}
+
+type editorFile struct {
+	Number int
+	Name   string
 }
 
 type editorPage struct {
 	Number, Width, Height int
 	Source, SourceSet     string
+	// Starts is the one of several files whose first page this is.
+	Starts *editorFile
 }
 
 // showEditor shows how far the file has come until it is ready, and leaves a sent document to its own page.
@@ -59,15 +76,42 @@ func showEditor(q *request) error {
 	if err != nil {
 		return err
 	}
+	view := editorView{Document: d, Pages: q.editorPages(d, layout), Limit: limit, DateFormats: q.dateFormats()}
+	view.markFiles()
+	form, err := layout.FormSpecs()
+	if view.FormBoxes = len(form); err != nil {
+		view.FormRefusal = new(problem.From(err).Message())
+	}
 	start, err := json.Marshal(map[string]any{
-		"arrangement": d.Arrangement(), "pages": layout.Pages, "defaults": d.Defaults,
+		"arrangement": d.Arrangement(), "pages": layout.Pages, "defaults": d.Defaults, "has_form": len(form) > 0,
 		"max_signers": document.MaxSigners, "max_fields": document.MaxFields,
 		"max_days": document.MaxExpiryDays, "max_reminders": document.MaxAutomaticReminders,
 	})
 	if err != nil {
 		return err
 	}
-	return q.show("editor", editorView{Document: d, Start: string(start), Pages: q.editorPages(d, layout), Limit: limit})
+	view.Start = string(start)
+	return q.show("editor", view)
+}
+
+func (v *editorView) markFiles() {
+	if !v.IsJoined() {
+		return
+	}
+	for _, original := range v.Originals() {
+		file := editorFile{original.Index + 1, original.Filename}
+		first, _ := v.PagesOf(original.Index)
+		v.Files, v.Pages[first-1].Starts = append(v.Files, file), &file
+	}
+}
+
+// dateFormats shows each format on the year's last day, whose number is no month's.
+func (q *request) dateFormats() (formats []option) {
+	day := time.Date(q.now().Year(), time.December, 31, 0, 0, 0, 0, time.UTC)
+	for _, format := range document.DateFormats() {
+		formats = append(formats, option{Value: string(format), Words: lang.Verbatim(q.site.Language(q.r).FormatTime(day, format.Layout()))})
+	}
+	return formats
 }
 
 func (q *request) editorPages(d *document.Document, layout *document.Layout) []editorPage {

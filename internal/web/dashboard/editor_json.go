@@ -8,6 +8,7 @@ import (
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
+	"github.com/paraph/paraph/internal/render/preview"
 	"github.com/paraph/paraph/internal/trigger/jsonin"
 )
 
@@ -45,9 +46,11 @@ func (q *request) answerDraft(d *document.Document, err error) error {
 		document.Arrangement
 		Stage    document.Stage `json:"stage"`
 		Editable bool           `json:"editable"`
-		// Mistakes is what sending would refuse in the signers' addresses.
+		// Mistakes is what sending would refuse in the signers' addresses and the fields' members.
 		Mistakes []mistake `json:"mistakes"`
-	}{d.Arrangement(), d.Preparation.Stage, d.Editable(), q.mistakes(d.CheckAddresses())})
+		// Pictures is the version of the pages' pictures.
+		Pictures string `json:"pictures"`
+	}{d.Arrangement(), d.Preparation.Stage, d.Editable(), q.mistakes(d.CheckArrangement()), preview.Version(d)})
 }
 
 // mistake has the form of a fault in a refusal.
@@ -73,6 +76,30 @@ func readDraft(q *request) error {
 
 func saveDraft(q *request, in document.Arrangement) error {
 	return q.answerDraft(q.Documents.Arrange(q.ctx, q.by, q.id("id"), in))
+}
+
+// readForm answers with the fields that the file's own form gives. The editor saves them like any others.
+func readForm(q *request) error {
+	d, err := q.Documents.Get(q.ctx, q.by, q.id("id"))
+	if err != nil {
+		return err
+	}
+	if err := d.Usable(); err != nil {
+		return err
+	}
+	layout, err := q.Documents.Layout(q.ctx, q.by, d)
+	if err != nil {
+		return err
+	}
+	specs, err := layout.FormSpecs()
+	if err != nil {
+		return err
+	}
+	fields := []document.ArrangedField{}
+	for _, spec := range specs {
+		fields = append(fields, spec.Arranged())
+	}
+	return q.answerJSON(http.StatusOK, fields)
 }
 
 type sendDraftIn struct {
