@@ -86,7 +86,7 @@ func (d *Document) RequestSend(how Sending, layout *Layout, now time.Time) ([]Ev
 		return nil, d.checkRepeat(how)
 	}
 	how, err := d.Typed.Form.fill(how)
-	if err := allFaults(d.CheckAddresses(), err); err != nil {
+	if err := allFaults(d.CheckArrangement(), err); err != nil {
 		return nil, err
 	}
 	how, d.Typed = d.Defaults.fill(how), Typed{}
