@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/paraph/paraph/e2e/browser/tab"
@@ -14,7 +15,7 @@ import (
 
 func offerFile() []byte {
 	line := func(text string) string {
-		return docxtest.Paragraph(docxtest.Run(text)) + docxtest.Paragraph() + docxtest.Paragraph()
+		return strings.Repeat(docxtest.Paragraph(""), 4) + docxtest.Paragraph(text)
 	}
 	return docxtest.Document{Body: line("We offer you the post of {{svc:var:post}}, for {{svc:var:salary}} a year.") +
 		line("First day: {{svc:date_input:1:name=first_day}}") + line("Employee: {{svc:signature:1}}") + line("Employer: {{svc:signature:2}}"),

@@ -46,8 +46,8 @@ function writeNumber(number) {
 const controls = {
   text: {
     // Neither has a maxlength, which would cut pasted text without a word.
-    make: ({ room, type }) =>
-      room.singleLine
+    make: ({ rule, type }) =>
+      rule.singleLine
         ? input({ dir: "auto", autocomplete: type.shows === "name" ? "name" : "off" })
         : Object.assign(document.createElement("textarea"), { dir: "auto", rows: 3 }),
     read(typed, { rule }) {

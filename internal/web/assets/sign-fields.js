@@ -7,10 +7,11 @@ import { faceOf, fit, refusalOf } from "./sign-fit.js";
 import { printed } from "./sign-printed.js";
 
 /** @import { Mark } from "./sign-entries.js" */
+/** @import { FormBox } from "./sign-fit.js" */
 
 /**
  * What the sender has set for one field. See rule in web/sign/spot.go.
- * @typedef {{maxLength: number, options?: string[], min?: string, max?: string, singleLine?: boolean, cells?: number, align?: string}} Rule
+ * @typedef {{maxLength: number, options?: string[], min?: string, max?: string, singleLine?: boolean, form?: FormBox}} Rule
  */
 
 /** Whether the pages are large enough to type in. */
@@ -51,9 +52,10 @@ export class Field {
     this.width = w;
     this.height = h;
     const [smallest, largest, largestLine, spareWidth, spareHeight] = numbers(element, "room");
-    const { singleLine = false, cells = 0, align } = this.rule;
-    if (align) element.style.setProperty("--align", align);
-    this.room = { type: this.type, width: w, height: h, smallest, largest, largestLine, spareWidth, spareHeight, singleLine, cells };
+    const { form } = this.rule;
+    if (form) setVariables(element, { inset: (w - spareWidth) / 2 });
+    if (form?.align) element.style.setProperty("--align", form.align);
+    this.room = { type: this.type, width: w, height: h, smallest, largest, largestLine, spareWidth, spareHeight, form };
     this.show(undefined);
   }
 
@@ -141,8 +143,8 @@ export class Field {
    */
   #entry(text, font) {
     const { size, paragraphs } = fit(text, this.room, font);
-    const entry = Object.assign(document.createElement("span"), { className: this.room.cells ? "entry comb" : "entry" });
-    setVariables(entry, { size, cells: this.room.cells });
+    const entry = Object.assign(document.createElement("span"), { className: this.rule.form?.comb ? "entry comb" : "entry" });
+    setVariables(entry, { size, cells: this.rule.form?.comb ?? 0 });
     entry.style.setProperty("--face", faceOf(text, this.type.look, font));
     entry.append(...paragraphs.map((lines) => Object.assign(document.createElement("span"), { dir: "auto", textContent: lines.join("\n") })));
     return entry;

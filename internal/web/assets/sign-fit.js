@@ -16,9 +16,10 @@ import { scriptFace } from "./sign-handwriting.js";
  * @property {number} largestLine The same for one line.
  * @property {number} spareWidth What text of the smallest size may take. It is more than a tiny field has.
  * @property {number} spareHeight
- * @property {boolean} singleLine
- * @property {number} cells The number of boxes that take one character each, or 0.
+ * @property {FormBox} [form] In a box of the PDF's own form, text has just the spare room.
  */
+
+/** @typedef {{comb?: number, multiline?: boolean, align?: "center" | "right"}} FormBox comb counts cells of one character each */
 
 /** @typedef {{size: number, paragraphs: string[][]}} Setting the lines of each paragraph, and their size */
 
@@ -91,7 +92,11 @@ export function fitScript(text, width, height, font) {
  */
 export function fit(text, room, font) {
   ruler.font = `${rulerSize}px ${faceOf(text, room.type.look, font)}`;
-  if (room.cells) return inCells(text, room);
+  if (room.form?.comb) return inCells(text, room, room.form.comb);
+  if (room.form) {
+    const inBox = layOut(text, { ...room, width: room.spareWidth, height: room.spareHeight });
+    return { ...inBox, legible: inBox.size >= room.smallest };
+  }
   const inField = layOut(text, room);
   if (inField.size >= room.smallest) return { ...inField, legible: true };
   const around = layOut(text, { ...room, width: room.spareWidth, height: room.spareHeight, largest: room.smallest, largestLine: room.smallest });
@@ -102,11 +107,14 @@ export function fit(text, room, font) {
  * Sizes text so that its widest character fits a cell. Each character is a paragraph of the setting.
  * @param {string} text
  * @param {Room} room
+ * @param {number} cells
  */
-function inCells(text, { width, height, cells, largest }) {
+function inCells(text, { width, height, largest, form }, cells) {
   const characters = text.split(/(?!\p{M})/u);
   const size = Math.min(...characters.map((character) => shrink([[character]], width / cells, height, largest).size));
-  return { paragraphs: characters.map((character) => [character]), size, legible: true };
+  const spare = Math.max(0, cells - characters.length);
+  const before = Array(form?.align ? Math.floor(form.align === "right" ? spare : spare / 2) : 0).fill("");
+  return { paragraphs: [...before, ...characters].map((character) => [character]), size, legible: true };
 }
 
 /**
@@ -129,7 +137,7 @@ export function refusalOf(text, fields, font) {
 function layOut(text, room) {
   const typed = text.replaceAll("\t", " ").split("\n");
   let best = shrink(typed.map((line) => [line]), room.width, room.height, typed.length === 1 ? room.largestLine : room.largest);
-  const wraps = room.type.look === "text" && !room.singleLine && new Blob([text]).size > dateLength;
+  const wraps = room.form ? room.form.multiline : room.type.look === "text" && new Blob([text]).size > dateLength;
   if (!wraps || best.size >= room.largest) return best;
   best = improve(best, typed, room, room.largest, false);
   const comfortable = Math.min(room.largest, (room.smallest * 7) / 6);

@@ -18,6 +18,7 @@ import { TypingCheck } from "./sign-typing.js";
  * @property {() => void} refresh
  */
 
+const noteRoomPixels = 70;
 const note = one("#field-error", HTMLElement);
 /** @type {Map<Field, Editor>} */
 const editors = new Map();
@@ -43,7 +44,10 @@ function wire(editor, page) {
     if (changed || field.draft || (field.refusal && !text)) page.enter(text ? { text } : undefined, field);
     changed = false;
   };
-  element.addEventListener("focus", () => {
+  const hasLines = field.rule.form?.multiline || field.height >= 2.5 * field.room.largest;
+  element.addEventListener("focus", ({ relatedTarget }) => {
+    // As in any box of one line, typing after Tab replaces the text. Focus that returns from another window comes from nowhere.
+    if (element instanceof HTMLTextAreaElement && !hasLines && relatedTarget) element.select();
     size(editor);
     page.arrive(field);
   });
@@ -57,7 +61,7 @@ function wire(editor, page) {
   });
   element.addEventListener("blur", settle);
   element.addEventListener("keydown", (event) => {
-    const startsLine = element instanceof HTMLTextAreaElement && (event.shiftKey || field.height >= 2.5 * field.room.largest);
+    const startsLine = element instanceof HTMLTextAreaElement && (event.shiftKey || hasLines);
     if (event.key !== "Enter" || event.isComposing || startsLine || element instanceof HTMLSelectElement) return;
     event.preventDefault();
     settle();
@@ -103,9 +107,9 @@ export function showInline(current) {
   }
   if (refused && note.parentElement !== refused.element) {
     refused.element.append(note);
-    const { offsetLeft, offsetTop, offsetHeight, parentElement: sheet } = refused.element;
+    const { offsetLeft, offsetTop, parentElement: sheet } = refused.element;
     note.classList.toggle("leftward", offsetLeft > Number(sheet?.clientWidth) / 2);
-    note.classList.toggle("upward", offsetTop + offsetHeight > Number(sheet?.clientHeight) * 0.9);
+    note.classList.toggle("downward", offsetTop < noteRoomPixels);
   }
   if (note.textContent !== (refused?.refusal ?? "")) note.textContent = refused?.refusal ?? ""; // or screen readers would say it again
 }

@@ -290,8 +290,9 @@ function advance(byKeyboard, wanted) {
 function goOn() {
   if (current) current.passed = true;
   const open = nextOpen();
-  if (open && open !== current) goTo(open);
-  else if (!open) next.focus({ preventScroll: true });
+  if (!open) return next.focus({ preventScroll: true });
+  goTo(open);
+  if (!isInline(open) && actsAtOnce(open)) pause();
 }
 
 showPages();

@@ -29,13 +29,12 @@ type spot struct {
 
 // rule is what the page's script needs to check and set an entry.
 type rule struct {
-	MaxLength  int      `json:"maxLength"`
-	Options    []string `json:"options,omitempty"`
-	Min        string   `json:"min,omitempty"`
-	Max        string   `json:"max,omitempty"`
-	SingleLine bool     `json:"singleLine,omitempty"`
-	Cells      int      `json:"cells,omitempty"`
-	Align      string   `json:"align,omitempty"`
+	MaxLength  int               `json:"maxLength"`
+	Options    []string          `json:"options,omitempty"`
+	Min        string            `json:"min,omitempty"`
+	Max        string            `json:"max,omitempty"`
+	SingleLine bool              `json:"singleLine,omitempty"`
+	Form       *document.FormBox `json:"form,omitempty"`
 }
 
 func spotOf(field document.RuledField, all []document.RuledField, signer *document.Signer, layout *document.Layout) (spot, error) {
@@ -49,6 +48,9 @@ func spotOf(field document.RuledField, all []document.RuledField, signer *docume
 		RuledField: field, Room: fmt.Sprint(room.Smallest, room.Largest, room.LargestLine, room.Spare.Width, room.Spare.Height),
 		Title: cmp.Or(field.Label, layout.WordsBeside(field.Field)),
 		Group: slices.MinFunc(group, func(a, b document.Field) int { return cmp.Compare(a.ID, b.ID) }).ID,
+	}
+	if field.Form == nil { // a PDF's own names are often codes
+		placed.Title = cmp.Or(placed.Title, field.Name)
 	}
 	if field.Rules.OneOfGroup() {
 		placed.Title, placed.Choice = radioWords(field.Field, group)
@@ -73,14 +75,10 @@ func radioWords(button document.Field, group []document.Field) (title, choice st
 }
 
 func ruleOf(field document.RuledField) rule {
-	r := rule{
+	return rule{
 		MaxLength: cmp.Or(field.MaxLength, field.Rules.MaxText), Options: field.Options, Min: field.Min, Max: field.Max,
-		SingleLine: !field.Rules.KeepsLines,
+		SingleLine: !field.Rules.KeepsLines || field.Form != nil && !field.Form.Multiline, Form: field.Form,
 	}
-	if form := field.Form; form != nil {
-		r.SingleLine, r.Cells, r.Align = r.SingleLine || !form.Multiline, form.Comb, form.Align
-	}
-	return r
 }
 
 // startOf leaves a date to the script, which knows the signer's day.
