@@ -36,3 +36,20 @@ export function scriptFace(text, font = defaultFont) {
   if (isHandwritten(text, font)) return `"paraph-${font}", cursive`;
   return getComputedStyle(document.documentElement).getPropertyValue("--face-script");
 }
+
+/**
+ * Returns the CSS translate that keeps a signature's loops inside its field, as the seal does.
+ * A browser places text by its line, and lets the ink reach beyond that.
+ * @param {string} text
+ * @param {string} [font]
+ */
+export function inkShift(text, font = defaultFont) {
+  if (!isHandwritten(text, font)) return "none";
+  const size = 100;
+  const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  ruler.font = `${size}px ${scriptFace(text, font)}`;
+  const ink = ruler.measureText(text);
+  const above = Math.max(0, ink.actualBoundingBoxAscent - ink.fontBoundingBoxAscent);
+  const below = Math.max(0, ink.actualBoundingBoxDescent - ink.fontBoundingBoxDescent);
+  return `${Math.max(0, ink.actualBoundingBoxLeft) / size}em ${(above - below) / 2 / size}em`;
+}
