@@ -11,9 +11,9 @@ import (
 
 // AddSigner adds a signer at the end of a draft's list.
 func (s *Service) AddSigner(ctx context.Context, by access.Caller, id string, signer document.SignerSpec) (*document.Document, error) {
-	return s.commit(ctx, by, id, change{access.WriteDocuments, func(d *document.Document, _ time.Time) ([]document.Event, error) {
+	return s.edit(ctx, by, id, s.drawable(func(d *document.Document, _ *document.Layout, _ time.Time) ([]document.Event, error) {
 		return d.AddSigner(signer, nil)
-	}})
+	}))
 }
 
 // Reorder sets a draft's signing order.
@@ -32,20 +32,20 @@ func (s *Service) RemoveSigner(ctx context.Context, by access.Caller, id, signer
 
 // AddField adds a field at the end of a draft's list.
 func (s *Service) AddField(ctx context.Context, by access.Caller, id, signerID string, field document.FieldSpec) (*document.Document, error) {
-	return s.edit(ctx, by, id, func(d *document.Document, layout *document.Layout, _ time.Time) ([]document.Event, error) {
+	return s.edit(ctx, by, id, s.drawable(func(d *document.Document, layout *document.Layout, _ time.Time) ([]document.Event, error) {
 		return d.AddField(signerID, field, layout)
-	})
+	}))
 }
 
 // ChangeField replaces a draft's field with what revise makes of it. With an empty signerID it keeps its signer.
 func (s *Service) ChangeField(ctx context.Context, by access.Caller, id, fieldID, signerID string, revise func(*document.Document, *document.Field) document.FieldSpec) (*document.Document, error) {
-	return s.edit(ctx, by, id, func(d *document.Document, layout *document.Layout, _ time.Time) ([]document.Event, error) {
+	return s.edit(ctx, by, id, s.drawable(func(d *document.Document, layout *document.Layout, _ time.Time) ([]document.Event, error) {
 		field, err := d.Field(fieldID)
 		if err != nil {
 			return nil, err
 		}
 		return d.ChangeField(field.ID, cmp.Or(signerID, field.SignerID), revise(d, field), layout)
-	})
+	}))
 }
 
 // RemoveField removes a field from a draft.
