@@ -191,10 +191,7 @@ func (d *Document) checkSendable(how Sending) error {
 			return problem.Invalid(lang.T("document.every_signer_needs_field"), "signers", i, "fields")
 		}
 	}
-	if how.Form != nil {
-		return nil // it may add buttons to a group
-	}
-	return checkQuestions(d.Fields)
+	return nil
 }
 
 // send makes the fields that were asked for, and gives the first signer the turn. On an error it changes nothing.
