@@ -59,7 +59,7 @@ func TestEntriesArePreviewedWhereTheyAreSealed(t *testing.T) {
 	t.Parallel()
 	// No letter here reaches below the baseline, so the ink ends on it.
 	entries := []struct{ kind, text string }{
-		{"custom_text", "שלום"}, {"custom_text", "هلا"}, {"custom_text", "Halle"}, {"signature", "שלום"}, {"initials", "AT"},
+		{"custom_text", "שלום"}, {"custom_text", "هلا"}, {"custom_text", "Halle"}, {"signature", "שלום"}, {"initials", "ni"},
 	}
 	boxOf := func(i int) image.Rectangle { return image.Rect(72, 100+70*i, 372, 150+70*i) }
 	var fields []rig.J
