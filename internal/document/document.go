@@ -71,9 +71,9 @@ type Document struct {
 	// Typed is what the editor has saved unchecked.
 	Typed Typed `json:"typed,omitzero"`
 	// Sending is set once sending is requested.
-	Sending *Sending `json:"sending,omitempty"`
-	Signers []Signer `json:"signers,omitempty"`
-	Fields  []Field  `json:"fields,omitempty"`
+	Sending *Sending  `json:"sending,omitempty"`
+	Signers []Signer  `json:"signers,omitempty"`
+	Fields  FieldList `json:"fields,omitempty"`
 	// NewLinks is by the id of a signer, or of someone in cc.
 	NewLinks map[string]NewLinks `json:"new_links,omitempty"`
 

@@ -9,6 +9,7 @@ import (
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
+	"github.com/paraph/paraph/internal/render/entry"
 )
 
 // Draft describes a new document. With Sending it is sent as soon as its file is ready.
@@ -53,6 +54,9 @@ func (s *Service) Create(ctx context.Context, by access.Caller, draft Draft) (*d
 				return nil, nil, problem.Within(err, "signers", i)
 			}
 			events = append(events, added...)
+		}
+		if err := d.CheckStarts(d.Fields, nil, entry.Typesetter(s.fonts)); err != nil {
+			return nil, nil, problem.Within(err, "fields")
 		}
 		if draft.Sending != nil {
 			requested, err := s.requestSend(ctx, by, d, *draft.Sending, nil, now)

@@ -16,6 +16,7 @@ import (
 	"github.com/paraph/paraph/internal/pdf"
 	"github.com/paraph/paraph/internal/pdf/text"
 	"github.com/paraph/paraph/internal/problem"
+	"github.com/paraph/paraph/internal/render/entry"
 	"github.com/paraph/paraph/internal/topology"
 	"github.com/paraph/paraph/internal/trigger/queue"
 )
@@ -152,7 +153,7 @@ func (in inspector) makeWorking(ctx context.Context, d *document.Document, origi
 	if err != nil {
 		return found, err
 	}
-	found = document.Inspection{OriginalSHA256: originalSHA256, Layout: &document.Layout{FileStarts: starts}}
+	found = document.Inspection{OriginalSHA256: originalSHA256, Layout: &document.Layout{FileStarts: starts, Typesetter: entry.With(in.Fonts)}}
 	for _, page := range working.Pages {
 		found.Layout.Pages = append(found.Layout.Pages, document.Size(page))
 	}
