@@ -69,6 +69,7 @@ func documentItem(d *document.Document) item {
 	if d.Deletion == nil {
 		summary := Summary{*d, d.Progress()}
 		summary.Signers, summary.Fields, summary.AuditHash = nil, nil, ""
+		summary.MoreFiles, summary.Variables = nil, nil
 		summary.Message, summary.Copies, summary.CancelReason, summary.Typed = "", nil, "", document.Typed{}
 		it = it.listed(documentList(d.AccountID, d.Mode), listPosition(d), summary)
 	}
