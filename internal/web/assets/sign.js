@@ -312,6 +312,9 @@ for (const field of fields) {
     const secondEnter = fromKeyboard(click) && paused() && field === current;
     if (!secondEnter) edit(field, fromKeyboard(click));
   });
+  if (field.control !== "radio" || !field.optional) continue;
+  // No key unchecks a browser's own radio button.
+  field.element.addEventListener("keydown", ({ key }) => ["Delete", "Backspace"].includes(key) && choose(undefined, field.group));
 }
 one("#decline", HTMLElement).addEventListener("click", askForReason);
 onReturn(showToday);
