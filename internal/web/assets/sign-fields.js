@@ -4,6 +4,7 @@ import { fieldType } from "./field-types.js";
 import { all, data, numbers, one, root, setVariables } from "./sign-dom.js";
 import { draftOf, markOf } from "./sign-entries.js";
 import { faceOf, fit, refusalOf } from "./sign-fit.js";
+import { inkShift } from "./sign-handwriting.js";
 import { printed } from "./sign-printed.js";
 
 /** @import { Mark } from "./sign-entries.js" */
@@ -146,6 +147,7 @@ export class Field {
     const entry = Object.assign(document.createElement("span"), { className: this.rule.form?.comb ? "entry comb" : "entry" });
     setVariables(entry, { size, cells: this.rule.form?.comb ?? 0 });
     entry.style.setProperty("--face", faceOf(text, this.type.look, font));
+    if (this.type.look === "script") entry.style.translate = inkShift(text, font);
     entry.append(...paragraphs.map((lines) => Object.assign(document.createElement("span"), { dir: "auto", textContent: lines.join("\n") })));
     return entry;
   }
