@@ -196,21 +196,19 @@ func (d *Document) checkSendable(how Sending) error {
 
 // send makes the fields that were asked for, and gives the first signer the turn. On an error it changes nothing.
 func (d *Document) send(layout *Layout, now time.Time) ([]Event, error) {
-	fields := make([]Field, len(d.Fields))
-	for i, field := range d.Fields {
-		var err error
-		if fields[i], err = layout.place(field); err != nil {
-			return nil, problem.Within(err, "fields", i)
-		}
-	}
 	grown := *d
-	grown.Fields = fields
+	grown.Fields = slices.Clone(d.Fields)
 	if err := grown.addFormFields(layout); err != nil {
 		return nil, problem.Within(err, "form")
 	}
 	anchored, err := grown.anchorFields(layout)
 	if err != nil {
 		return nil, err
+	}
+	for i, field := range d.Fields {
+		if grown.Fields[i], err = layout.place(field); err != nil {
+			return nil, problem.Within(err, "fields", i)
+		}
 	}
 	grown.Fields = append(grown.Fields, anchored...)
 	if err := cmp.Or(grown.checkNobodyLeftOut(), checkQuestions(grown.Fields)); err != nil {
