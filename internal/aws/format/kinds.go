@@ -50,18 +50,14 @@ const (
 // that the last release would get wrong. It also gets an upgrade, unless the earlier JSON already decodes as it should.
 var kinds = [...]row{
 	// 2: a failure is a message id with arguments. Adds a draft's defaults, recent codes, rescans and decryption.
-	// 3: adds a signer's count of corrections, and until when their reminder waits. A code has the state of its mail.
-	// Also what the editor has saved unchecked, the revision that it sent, and names in cc. A draft's signer can lack an address.
-	// Also the certificate option, and when a signer first opened the document.
-	// A seal gains the certificate's pages, the trail's hash and the files that are stored beside it.
-	// Also the new links that people have asked for.
-	// Also further files, how far each has come and where its pages start, and the variables for a DOCX.
-	// Also a field's name, value, limits, file and box in a form, further types of field, the date format and the language of signing.
+	// 3: a draft gains what the editor has saved unchecked, and its signers can lack an address. Adds further files, variables,
+	// the form, the date format, the certificate option, names in cc and requests for new links. A signer gains corrections,
+	// activity, opening, uploads and the state of a code's mail. A field gains a name, a value, limits, a file and further types.
+	// A seal gains the certificate's pages, the trail's hash and the files beside it.
 	Document:     {name: "document", current: 3},
 	AuditEntries: {name: "audit entries", current: 1},
-	// 2: a mark gains a font and a file. An empty one clears a starting value.
-	Entries: {name: "entries", current: 2},
-	Run:     {name: "run", current: 1},
+	Entries:      {name: "entries", current: 1},
+	Run:          {name: "run", current: 1},
 	// 2: adds the count of signers and the certificate's pages. A certificate as a file of its own has a record too.
 	SealRecord: {name: "seal record", current: 2},
 	// 2: adds the days of retention.
@@ -82,7 +78,7 @@ var kinds = [...]row{
 	Counter:   {name: "counter", current: 1},
 
 	// 2: the failure of a search for placeholders is a message id with arguments. Adds that the file has no attachments.
-	// 3: adds the words beside a placeholder.
+	// 3: adds the words beside a placeholder, the form, and where each joined file starts.
 	Layout: {name: "layout", current: 3},
 	// 2: adds the font of a typed signature, and an attached file. A mark also fills the fields that share its field's name.
 	Marks: {name: "marks", current: 2},
