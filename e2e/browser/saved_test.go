@@ -35,7 +35,8 @@ func TestEntriesFollowTheSignerToOtherDevicesAndNewerLinksButNotToTheNextPerson(
 	desktop.Click(textSpot)
 	desktop.Type(textBox, "Leip")
 	awaitSaved(t, link, "image_png", "Leip")
-	desktop.Eval(`document.dispatchEvent(new Event("visibilitychange"))`, nil)
+	// A return takes nothing in while the page still waits for the answer to its own save.
+	desktop.Wait(`document.dispatchEvent(new Event("visibilitychange")) && document.querySelector("#filled").textContent === "1"`)
 	desktop.WaitText("1 of 2 filled in")
 	desktop.Check("sign-from-another-device")
 
