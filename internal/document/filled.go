@@ -45,7 +45,11 @@ func (d *Document) Filled(s *Signer, marks []Mark) ([]FilledField, error) {
 		case at >= 0:
 			mark = marks[at]
 		}
-		filled = append(filled, d.Fill(fields[i].Field, mark, cmp.Or(s.Language, s.SignedIn)))
+		language := cmp.Or(s.Language, s.SignedIn)
+		if fields[i].ReadOnly { // it stays as everyone has seen it since it was sent
+			language = s.Language
+		}
+		filled = append(filled, d.Fill(fields[i].Field, mark, language))
 		filled[i].Automatic = !fields[i].Rules.FilledBySigner()
 	}
 	return filled, nil
