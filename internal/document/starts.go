@@ -1,8 +1,8 @@
 package document
 
 import (
+	"cmp"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
@@ -22,7 +22,7 @@ var a4 = Size{595, 842}
 // CheckStarts refuses what the sender gave these fields if it cannot be drawn, since a signer could not mend it.
 // A value is held against every box that shows it. The layout can be nil.
 func (d *Document) CheckStarts(fields []Field, layout *Layout, setter Typesetter) error {
-	drawable := map[string]bool{}
+	drawable, fitting := map[string]bool{}, map[boxedText]bool{}
 	for _, s := range d.Signers {
 		wanted := fieldsOf(fields, s.ID)
 		if len(wanted) == 0 {
@@ -43,18 +43,14 @@ func (d *Document) CheckStarts(fields []Field, layout *Layout, setter Typesetter
 			if err := f.checkLetters(setter, drawable, OptionsMember, f.Options...); err != nil {
 				return err
 			}
-			// A form's author has matched its options to its box.
-			if f.Form == nil && len(f.Options) > 0 {
-				longest := slices.MaxFunc(f.Options, func(a, b string) int { return utf8.RuneCountInString(a) - utf8.RuneCountInString(b) })
-				if err := f.checkFit(setter, layout, OptionsMember, longest); err != nil {
-					return err
-				}
+			if err := f.checkAnswerable(setter, layout, fitting); err != nil {
+				return err
 			}
 			if layout.formHolds(f.Field) {
 				continue
 			}
-			if err := f.checkFit(setter, layout, ValueMember, start); err != nil {
-				return err
+			if fits, err := f.fits(setter, layout, start); err != nil || !fits {
+				return cmp.Or[error](err, problem.Invalid(lang.T("field.value_does_not_fit").With(f.called(), f.Page), string(ValueMember)))
 			}
 		}
 	}
@@ -86,21 +82,50 @@ func (f RuledField) checkLetters(setter Typesetter, drawable map[string]bool, me
 	return nil
 }
 
-func (f RuledField) checkFit(setter Typesetter, layout *Layout, member Member, text string) error {
-	if text == "" {
+// boxedText is the same for the fields in which a text is set alike.
+type boxedText struct {
+	text      string
+	page      int
+	size      Size
+	anchored  bool
+	fieldType FieldType
+}
+
+// checkAnswerable refuses a box that is too small for an answer which its signer cannot shorten: any option, or the number
+// nearest to zero. A form's author has matched those to its box. It notes in fitting what has passed.
+func (f RuledField) checkAnswerable(setter Typesetter, layout *Layout, fitting map[boxedText]bool) error {
+	if f.Form != nil {
 		return nil
+	}
+	member, texts, refusal := OptionsMember, f.Options, lang.T("field.choice_does_not_fit")
+	switch tooSmall := lang.T("field.bound_does_not_fit"); {
+	case f.Min != "" && f.Rules.Compare(f.Min, "0") > 0:
+		member, texts, refusal = MinMember, []string{f.Min}, tooSmall
+	case f.Max != "" && f.Rules.Compare(f.Max, "0") < 0:
+		member, texts, refusal = MaxMember, []string{f.Max}, tooSmall
+	}
+	for _, text := range texts {
+		key := boxedText{text, f.Page, Size{f.Width, f.Height}, f.Anchor != nil, f.Type}
+		if fitting[key] {
+			continue
+		}
+		if fits, err := f.fits(setter, layout, text); err != nil || !fits {
+			return cmp.Or[error](err, problem.Invalid(refusal.With(f.called(), f.Page, text), string(member)))
+		}
+		fitting[key] = true
+	}
+	return nil
+}
+
+func (f RuledField) fits(setter Typesetter, layout *Layout, text string) (bool, error) {
+	if text == "" {
+		return true, nil
 	}
 	page := a4
 	if layout != nil && f.Page <= len(layout.Pages) {
 		page = layout.Pages[f.Page-1]
 	}
-	if fits, err := setter.Fits(f.Field, text, page); err != nil || fits {
-		return err
-	}
-	if member == OptionsMember {
-		return problem.Invalid(lang.T("field.option_does_not_fit").With(f.called(), f.Page), string(member))
-	}
-	return problem.Invalid(lang.T("field.value_does_not_fit").With(f.called(), f.Page), string(member))
+	return setter.Fits(f.Field, text, page)
 }
 
 // checkStarts is CheckStarts for all the fields with which a document is about to be sent.

@@ -69,7 +69,7 @@ func (s *Service) standIn(d *document.Document, layout *document.Layout, field d
 	if mark.Text == "" {
 		return mark
 	}
-	for _, typed := range []string{mark.Text, document.StandInText, "X"} {
+	for _, typed := range []string{mark.Text, document.StandInText, "X", "0"} {
 		other := document.Mark{FieldID: field.ID, Text: typed, Font: text.HandwritingNames()[0]}
 		if _, _, err := d.CleanMark(field.SignerID, other); err == nil && s.checkFit(layout, fills, other) == nil {
 			return other
