@@ -24,7 +24,7 @@ type formEditor struct {
 func editForm(f *object.File) *formEditor {
 	catalog := f.Catalog()
 	if acroForm(f) == nil {
-		catalog["AcroForm"] = f.Add(object.Dict{})
+		catalog["AcroForm"] = f.Add(object.Dict{"Fields": object.Array{}})
 		f.Touch(f.Trailer["Root"])
 	}
 	if !f.Touch(catalog["AcroForm"]) {
