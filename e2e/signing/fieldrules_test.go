@@ -117,3 +117,18 @@ func TestFiveHundredFieldsAreSavedSignedAndSealed(t *testing.T) {
 		t.Errorf("the sealed file has %d values", n)
 	}
 }
+
+func TestEveryRouteThatTakesAValueHasTheFontsForIt(t *testing.T) {
+	t.Parallel()
+	owner := rig.Shared(t).NewAccount().Test
+	field := rig.With(rig.Field("custom_text", 1, 72, 200), rig.J{"value": "山田"})
+	signer := rig.J{"email": rig.Address("signer"), "fields": []rig.J{field}}
+	owner.CreateAndSend(rig.J{"filename": "a.pdf", "signers": []rig.J{signer}}).Upload(pdftest.Simple(1)).Await("pending")
+
+	draft := owner.Draft("b.pdf").Upload(pdftest.Simple(1))
+	draft.Prepared()
+	id := owner.Post(draft.Path+"/signers", rig.J{"email": rig.Address("signer")}).Expect(http.StatusCreated).Text("id")
+	made := owner.Post(draft.Path+"/signature-fields", rig.With(field, rig.J{"signer_id": id})).Expect(http.StatusCreated)
+	owner.Do(http.MethodPatch, draft.Path+"/signature-fields/"+made.Text("id"), rig.J{"value": "東京"}).Expect(http.StatusOK)
+	owner.Post(draft.Path+"/send", nil).Expect(http.StatusOK)
+}

@@ -53,6 +53,9 @@ func (s *Stack) buildFunctions(context.Context) error {
 		}
 		own, cfg := s.Settings, s.aws.Copy()
 		own.Function = f.Name
+		if !f.NeedsFonts {
+			own.FontDirectory = "" // as on AWS, where only an image has fonts
+		}
 		if s.options.ChangeAWS != nil {
 			s.options.ChangeAWS(f.Name, &cfg)
 		}
