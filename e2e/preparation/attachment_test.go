@@ -136,6 +136,23 @@ func TestAnAttachmentIsScannedAndReachesOnlyTheSender(t *testing.T) {
 	}
 }
 
+// A restore can bring back the record of an upload, but not a file that was erased for good.
+func TestNobodySignsWithAFileThatIsGone(t *testing.T) {
+	t.Parallel()
+	stack := rig.Shared(t)
+	a := newAttaching(t, stack, stack.NewAccount().Live.Pending(attachingEnvelope()))
+	begun := a.Attach(a.field, "id.pdf", pdftest.Simple(1))
+	rig.Eventually(t, "the verdict", func() bool {
+		return rig.Request(t, http.MethodPost, a.URL+"/attachments/"+begun.Text("attachment_id")+"/complete", nil).Text("status") == "clean"
+	})
+	stored, err := stack.Backend().Store.Document(t.Context(), store.System, a.ID)
+	rig.Must(t, err)
+	rig.Must(t, stack.Backend().Files.EraseAttachment(t.Context(), a.ID, stored.UploadsAt(document.AttachmentClean)[0]))
+
+	a.wantRefusal(a.signWith(), "Attach it again")
+	a.signWith(a.Attach(a.field, "id.pdf", pdftest.Simple(1)).Get("")).Expect(http.StatusOK)
+}
+
 func TestUploadsThatNobodySignsWithAreErased(t *testing.T) {
 	t.Parallel()
 	stack := rig.Own(t, local.Options{})

@@ -150,8 +150,12 @@ func (s *Service) withAttachments(ctx context.Context, d *document.Document, sig
 			place = append(place, at)
 		}
 		refuse := func(why lang.Text) error { return problem.InvalidFor(field.ID, why, place...) }
-		switch a := latestFor(field.ID, uploads); {
-		case a == nil && namedFile(given, field.ID) != "":
+		a := latestFor(field.ID, uploads)
+		lost, err := s.isLost(ctx, d.ID, a)
+		switch {
+		case err != nil:
+			return nil, err
+		case lost, a == nil && namedFile(given, field.ID) != "":
 			return nil, refuse(document.ErrNoAttachment.Detail)
 		case a == nil, a.Stage == document.AttachmentAwaited && at < 0 && field.Optional:
 		case a.Stage == document.AttachmentAwaited:
@@ -167,6 +171,16 @@ func (s *Service) withAttachments(ctx context.Context, d *document.Document, sig
 		}
 	}
 	return marks, nil
+}
+
+// isLost reports whether a clean upload's file is gone, as when a restore has brought back the record of one that was erased.
+// With such a file in a signature, the document's evidence could never be stored.
+func (s *Service) isLost(ctx context.Context, documentID string, a *document.Attachment) (bool, error) {
+	if a == nil || a.Stage != document.AttachmentClean {
+		return false, nil
+	}
+	there, err := s.files.HasAttachment(ctx, documentID, *a)
+	return !there, err
 }
 
 // namedFile returns the id of the upload that the entry for a field names, if any.

@@ -79,6 +79,16 @@ func (f *Files) EraseAttachment(ctx context.Context, documentID string, a docume
 	return f.EraseCopy(ctx, AttachmentCopy(documentID, a))
 }
 
+// HasAttachment reports whether the copy of a signer's upload is there. It lists, so its caller needs no right to read the copy.
+func (f *Files) HasAttachment(ctx context.Context, documentID string, a document.Attachment) (bool, error) {
+	key := AttachmentCopy(documentID, a).Key()
+	out, err := f.client.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &f.bucket, Prefix: &key})
+	if err != nil {
+		return false, failed("look for", key, err)
+	}
+	return len(out.Contents) > 0, nil
+}
+
 // ReadAttachment returns a clean upload, after checking its hash.
 func (f *Files) ReadAttachment(ctx context.Context, documentID string, a document.Attachment) ([]byte, error) {
 	return f.readVerified(ctx, f.in(AttachmentCopy(documentID, a).Key()), a.SHA256)
