@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	"github.com/paraph/paraph/internal/app/admin/erase"
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/aws/files"
+	"github.com/paraph/paraph/internal/docx/docxtest"
 	"github.com/paraph/paraph/internal/pdf/pdftest"
 	"github.com/paraph/paraph/internal/topology"
 )
@@ -117,6 +119,24 @@ func envelopeFor(email string) rig.J {
 	return rig.J{"filename": "lease.pdf", "signers": []rig.J{{"email": email, "name": personName, "fields": []rig.J{rig.Field("signature", 1, 72, 200)}}}}
 }
 
+const salary, passport = "52,317 EUR", "passport no. C01X00T47"
+
+// packetFor sends a DOCX with a variable and a PDF to someone who has attached a file, and replaced it.
+func packetFor(t *testing.T, owner *rig.Caller, email string) *rig.Document {
+	t.Helper()
+	envelope := rig.With(rig.With(envelopeFor(email), rig.Named("offer.docx", "lease.pdf")), rig.J{"variables": rig.J{"salary": salary}})
+	signer := envelope["signers"].([]rig.J)[0]
+	signer["fields"] = append(signer["fields"].([]rig.J), rig.Field("attachment", 1, 300, 200))
+	offer := docxtest.Document{Body: docxtest.Paragraph("We offer {{svc:var:salary}}.")}.Bytes()
+	doc := owner.Adopt(rig.PostKeyed(owner, "packet", "/documents/create-and-send", envelope)).UploadAll(offer, pdftest.Simple(1))
+	doc.Await("pending")
+	link := doc.Link(0)
+	for range 2 {
+		link.Attach(link.Open().Text("fields.1.id"), "passport.pdf", append(pdftest.Simple(1), "%"+passport...))
+	}
+	return doc
+}
+
 func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 	t.Parallel()
 	o := newOperator(t)
@@ -131,6 +151,17 @@ func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 	signed, test := owner.Live.Pending(envelopeFor(person)), owner.Test.Pending(envelopeFor(person))
 	o.sealedWithEvidence(signed)
 	o.sealedWithEvidence(test)
+	packet := packetFor(t, owner.Live, person)
+	packetLink := packet.Link(0)
+	packetLink.SubmitWhenScanned(rig.J{"consent": true, "fields": []rig.J{{"id": packetLink.Open().Text("fields.0.id"), "text": personName}}}).Expect(http.StatusOK)
+	packet.Sealed()
+	o.Settle()
+	everything := strings.Join(slices.Collect(maps.Values(o.stored())), " ")
+	for _, text := range []string{salary, passport, "passport.pdf", "original-2.pdf", "variables.json", "/attachment-"} {
+		if !strings.Contains(everything, text) {
+			t.Fatalf("%s is not stored, and so not there to erase", text)
+		}
+	}
 	pending := owner.Live.Adopt(rig.PostKeyed(owner.Live, "send", "/documents/create-and-send", envelopeFor(person))).Upload(pdftest.Simple(1))
 	pending.Await("pending")
 	link := pending.Link(0)
@@ -149,7 +180,7 @@ func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 	}
 
 	found, ids := o.find(strings.ToUpper(person)), []string{deleted.ID}
-	for doc, status := range map[*rig.Document]string{signed: "signed", test: "signed", pending: "pending", corrected: "pending", copied: "pending", draft: "draft"} {
+	for doc, status := range map[*rig.Document]string{signed: "signed", packet: "signed", test: "signed", pending: "pending", corrected: "pending", copied: "pending", draft: "draft"} {
 		if ids = append(ids, doc.ID); !slices.Contains(found, erase.Found{Account: owner.Email, DocumentID: doc.ID, Status: status}) {
 			t.Errorf("the %s document %s is not among %v", status, doc.ID, found)
 		}
@@ -169,7 +200,7 @@ func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 	}
 	link.Open().Expect(http.StatusNotFound)
 	o.Settle()
-	o.wantGone(ids, " "+person, `"`+person, personName, "lease.pdf")
+	o.wantGone(ids, " "+person, `"`+person, personName, "lease.pdf", "offer.docx", "passport.pdf", salary, passport)
 	o.wantOnlyObjectsOf(neighbour.ID)
 	used, _, err := o.Backend().Store.PendingUsed(t.Context(), o.idOf(owner), account.Live)
 	if used != 0 || err != nil || o.CountItems("SEAL#") != seals || len(o.find(person)) > 0 {
