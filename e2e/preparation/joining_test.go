@@ -15,6 +15,7 @@ import (
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/docx/docxtest"
 	"github.com/paraph/paraph/internal/local"
+	"github.com/paraph/paraph/internal/pdf"
 	"github.com/paraph/paraph/internal/pdf/pdftest"
 	"github.com/paraph/paraph/internal/remote/malware/malwaretest"
 )
@@ -109,7 +110,15 @@ func TestAFailureNamesItsFile(t *testing.T) {
 
 	// The joined file has a second page, but the first file has none.
 	past := rig.EnvelopeOfFields(rig.Field("signature", 2, 72, 300))
-	owner.CreateAndSend(rig.With(past, rig.Named("a.pdf", "b.pdf"))).UploadAll(good, good).Await("failed").Has("failure_code", "field_outside_document")
+	owner.CreateAndSend(rig.With(past, rig.Named("a.pdf", "b.pdf"))).UploadAll(good, good).Await("failed").
+		Has("failure_code", "field_outside_document", "failure_detail", "File 1, “a.pdf”: A field is on page 2, but the file ends with page 1.")
+}
+
+func TestTheLimitOnPagesHoldsForTheSum(t *testing.T) {
+	t.Parallel()
+	half := pdftest.Simple(pdf.MaxPages/2 + 1)
+	doc := rig.Shared(t).NewAccount().Live.CreateAndSend(rig.With(rig.Envelope(1), rig.Named("a.pdf", "b.pdf"))).UploadAll(half, half)
+	wantFailedWith(t, doc, "pdf_unusable", "File 2, “b.pdf”: With this file, the document has more than")
 }
 
 func TestSeveralFilesAreCheckedBeforeAnyIsTaken(t *testing.T) {
@@ -125,6 +134,8 @@ func TestSeveralFilesAreCheckedBeforeAnyIsTaken(t *testing.T) {
 		{rig.Named("a.pdf", "b.txt"), http.StatusUnprocessableEntity, "more_files"},
 		{rig.Named(slices.Repeat([]string{"a.pdf"}, 21)...), http.StatusUnprocessableEntity, "more_files"},
 		{rig.J{"filename": "a.pdf", "size_bytes": 30 << 20, "more_files": []rig.J{{"filename": "b.pdf", "size_bytes": 30 << 20}}}, http.StatusRequestEntityTooLarge, "Together"},
+		{rig.With(rig.Named("a.pdf", "b.pdf"), rig.J{"size_bytes": 51 << 20}), http.StatusRequestEntityTooLarge, "a.pdf"},
+		{rig.J{"filename": "a.pdf", "size_bytes": 51 << 20}, http.StatusRequestEntityTooLarge, "50 MB"},
 	} {
 		if r := owner.Do(http.MethodPost, "/documents", c.body, "Accept-Language", "en").Expect(c.status); !strings.Contains(string(r.Body), c.says) {
 			t.Errorf("%v is refused without %q: %s", c.body, c.says, r.Body)

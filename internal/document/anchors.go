@@ -108,6 +108,9 @@ func (d *Document) anchorFields(layout *Layout) ([]Field, error) {
 	}
 	grown := *d
 	grown.Fields = slices.Concat(d.Fields, fields)
+	if err := grown.checkAttachmentCount(); err != nil {
+		return nil, err
+	}
 	if len(fields) > 0 && (len(grown.Fields) > MaxFields || grown.checkRoom() != nil) {
 		return nil, errNoRoomForAnchors
 	}

@@ -18,8 +18,9 @@ import (
 // The limits on what signers attach.
 const (
 	MaxAttachmentBytes = 10 << 20
-	// MaxAttachmentFields keeps a document's item, and its evidence bundle, within bounds.
-	MaxAttachmentFields = 20
+	// bundleRoom is what the uploads, their sealed copy and the attachments can take of the 200 MB that Lambda
+	// streams in one answer. The rest of an evidence bundle is marks, the certificate, the report and the trail.
+	bundleRoom = 180 << 20
 	// uploadsPerField is how many uploads a signer can begin in a day, for each of their fields.
 	uploadsPerField   = 20
 	maxAttachmentName = 100
@@ -135,10 +136,20 @@ func (d *Document) AttachmentFields(signerID string) []Field {
 	return slices.DeleteFunc(d.FieldsOf(signerID), func(f Field) bool { return !f.TakesFile() })
 }
 
-// checkAttachmentCount refuses a document with more attachment fields than it can have.
+// checkAttachmentCount refuses more attachment fields than the evidence bundle has room for, were each to get the largest file.
+// A size that is not known yet counts as nothing, so sending checks again.
 func (d *Document) checkAttachmentCount() error {
-	if fields := slices.DeleteFunc(slices.Clone(d.Fields), func(f Field) bool { return !f.TakesFile() }); len(fields) > MaxAttachmentFields {
-		return problem.Invalid(lang.T("attachment.too_many_fields").With(MaxAttachmentFields))
+	var uploaded int64
+	for _, o := range d.Originals() {
+		uploaded += o.SizeBytes
+	}
+	sealed := uploaded
+	if d.HasDOCX() { // its size says nothing of its PDF's
+		sealed = MaxFileBytes
+	}
+	most := int((bundleRoom - uploaded - sealed) / MaxAttachmentBytes)
+	if fields := slices.DeleteFunc(slices.Clone(d.Fields), func(f Field) bool { return !f.TakesFile() }); len(fields) > most {
+		return problem.Invalid(lang.T("attachment.no_room").With(most))
 	}
 	return nil
 }

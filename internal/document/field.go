@@ -165,7 +165,7 @@ func (d *Document) newField(id, signerID string, spec FieldSpec, layout *Layout)
 	if err := field.checkAmong(d.Fields); err != nil || layout == nil {
 		return field, err
 	}
-	return layout.place(field)
+	return d.place(field, layout)
 }
 
 func (spec FieldSpec) check() error {

@@ -25,6 +25,7 @@ type File struct {
 
 var typeByExtension = map[string]string{".pdf": PDF, ".docx": DOCX}
 
+// clean leaves the size to CheckSizes, which can say which of several files is too large.
 func (f File) clean() (File, error) {
 	name, err := cleanText(WithoutControls(f.Filename), MaxName, "filename")
 	if err != nil {
@@ -32,9 +33,6 @@ func (f File) clean() (File, error) {
 	}
 	if name == "" {
 		return f, problem.Invalid(textRequired, "filename")
-	}
-	if f.SizeBytes > MaxFileBytes {
-		return f, ErrFileTooLarge
 	}
 	stated, _, _ := mime.ParseMediaType(f.ContentType)
 	switch {

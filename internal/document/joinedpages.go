@@ -19,7 +19,7 @@ func (d *Document) CheckFile(file int) error {
 // and the previews. One that has no place stays as it is, and sending refuses it.
 func (d *Document) placeWaiting(layout *Layout) {
 	for i, field := range d.Fields {
-		if placed, err := layout.place(field); err == nil {
+		if placed, err := d.place(field, layout); err == nil {
 			d.Fields[i].Page = placed.Page
 		}
 	}

@@ -28,14 +28,14 @@ const (
 )
 
 // place finds a field's page in the joined document, and fits its box there. Placing it again changes nothing.
-func (l *Layout) place(f Field) (_ Field, err error) {
+func (d *Document) place(f Field, l *Layout) (_ Field, err error) {
 	if f.File != 0 && f.File <= len(l.FileStarts) {
 		first, end := l.FileStarts[f.File-1], len(l.Pages)+1
 		if f.File < len(l.FileStarts) {
 			end = l.FileStarts[f.File]
 		}
 		if f.FilePage > end-first {
-			return f, problem.Invalid(lang.T("field.past_end_of_file").With(f.FilePage, f.File, end-first), "page")
+			return f, problem.Invalid(d.InFile(f.File-1, lang.T("field.past_its_file").With(f.FilePage, end-first)), "page")
 		}
 		f.Page = first + f.FilePage - 1
 	}

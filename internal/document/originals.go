@@ -49,19 +49,17 @@ type Original struct {
 }
 
 // SetFiles gives a new document its further files, and the values for the variables in every DOCX.
+// It checks the size of every file, the first included.
 func (d *Document) SetFiles(more []File, variables Variables) (err error) {
 	if len(more) >= MaxFiles {
 		return problem.Invalid(lang.T("files.too_many").With(MaxFiles), "more_files")
 	}
 	sizes := []int64{d.SizeBytes}
 	for i, file := range more {
-		size := file.SizeBytes
-		file.SizeBytes = 0 // CheckSizes names the file
 		if file, err = file.clean(); err != nil {
 			return problem.Within(err, "more_files", i)
 		}
-		file.SizeBytes = size
-		d.MoreFiles, sizes = append(d.MoreFiles, FurtherFile{File: file}), append(sizes, size)
+		d.MoreFiles, sizes = append(d.MoreFiles, FurtherFile{File: file}), append(sizes, file.SizeBytes)
 	}
 	if err := d.CheckSizes(sizes); err != nil {
 		return err

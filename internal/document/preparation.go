@@ -202,7 +202,7 @@ func (d *Document) RecordInspection(found Inspection, now time.Time) []Event {
 // failureOf turns the refusal that a waiting caller would have got into the failure that is stored.
 func failureOf(refusal error) Failure {
 	p := problem.From(refusal)
-	if p.Code == problem.ValidationError && slices.Index(p.Faults[0].Place, any("form")) == 0 {
+	if p.Code == problem.ValidationError && (len(p.Faults[0].Place) == 0 || p.Faults[0].Place[0] == "form") {
 		return Failure{p.Code, p.Message()}
 	}
 	if p.Code == problem.ValidationError {

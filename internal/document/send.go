@@ -196,6 +196,9 @@ func (d *Document) checkSendable(how Sending) error {
 
 // send makes the fields that were asked for, and gives the first signer the turn. On an error it changes nothing.
 func (d *Document) send(layout *Layout, now time.Time) ([]Event, error) {
+	if err := d.checkAttachmentCount(); err != nil {
+		return nil, err
+	}
 	grown := *d
 	grown.Fields = slices.Clone(d.Fields)
 	if err := grown.addFormFields(layout); err != nil {
@@ -206,7 +209,7 @@ func (d *Document) send(layout *Layout, now time.Time) ([]Event, error) {
 		return nil, err
 	}
 	for i, field := range d.Fields {
-		if grown.Fields[i], err = layout.place(field); err != nil {
+		if grown.Fields[i], err = d.place(field, layout); err != nil {
 			return nil, problem.Within(err, "fields", i)
 		}
 	}
