@@ -58,6 +58,9 @@ const (
 // records what is sent, and would otherwise get a line for every pause in typing.
 const DraftTyped EventType = "draft.typed"
 
+// Audited reports whether the event gets an entry in the audit trail.
+func (t EventType) Audited() bool { return t != DraftTyped && t != UploadChanged }
+
 // Event is something that a rule did. The commit adds who and when.
 type Event struct {
 	Type     EventType

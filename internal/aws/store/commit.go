@@ -68,9 +68,7 @@ func (s *Store) change(ctx context.Context, by Caller, load func() (*document.Do
 
 // commit takes the earlier owners of entries apart from before, which shares its signers with d.
 func (s *Store) commit(ctx context.Context, by Caller, before *document.Document, owners []string, d *document.Document, events []document.Event, now time.Time) error {
-	events = slices.DeleteFunc(events, func(e document.Event) bool {
-		return e.Type == document.DraftTyped || e.Type == document.UploadChanged
-	})
+	events = slices.DeleteFunc(events, func(e document.Event) bool { return !e.Type.Audited() })
 	entries := make([]audit.Entry, len(events))
 	for i, e := range events {
 		entry := audit.Entry{ID: uuid.NewString(), Event: string(e.Type), SignerID: e.SignerID, Details: e.Details}

@@ -161,7 +161,7 @@ func BenchmarkSearchOf200Pages(b *testing.B) {
 	}
 	b.Run("pdfium", func(b *testing.B) {
 		for b.Loop() {
-			if matches, err := Find(b.Context(), file, Query{bracketed.Pattern, 200, 5}); len(matches) != 1 {
+			if matches, err := Find(b.Context(), file, Query{Pattern: bracketed.Pattern, MaxPages: 200, MaxMatches: 5}); len(matches) != 1 {
 				b.Fatal(matches, err)
 			}
 		}

@@ -77,7 +77,7 @@ func TestTheTimelineShowsNoCode(t *testing.T) {
 		return step.Event + step.Actor + strings.Join(step.Details, "")
 	}
 	for _, event := range declared[document.EventType](t, "document", "EventType") {
-		if event != document.DraftTyped { // it leaves no entry
+		if event.Audited() {
 			wantWords(t, event, describe(event, nil))
 		}
 	}
