@@ -30,6 +30,9 @@ const OpeningBraces = "{｛"
 // Variables holds the text for each placeholder such as {{svc:var:salary}} in a DOCX, by name.
 type Variables map[string]string
 
+// VariablesMissing is the cause of a failed conversion. It takes the names, between commas.
+var VariablesMissing = lang.T("docx.variables_missing")
+
 var variableName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_. -]*$`)
 
 // Clean checks the variables as a sender gives them, and returns them trimmed.

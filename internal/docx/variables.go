@@ -55,7 +55,7 @@ func (v Variables) fill(docx []byte) (filled []byte, detail lang.Text, err error
 		if len(names) > maxNamed {
 			names = append(names[:maxNamed], "…")
 		}
-		return nil, lang.T("docx.variables_missing").With(strings.Join(names, ", ")), Unfilled
+		return nil, document.VariablesMissing.With(strings.Join(names, ", ")), Unfilled
 	case len(result.Parts) == 0:
 		return docx, detail, nil
 	}

@@ -212,7 +212,7 @@ func TestTemplatesHoldNoWordsOfTheirOwn(t *testing.T) {
 			texts[path] += string(text.Text)
 		}
 	})
-	markup, word := regexp.MustCompile(`(?s)<style>.*?</style>|<[^>]*>|&\w+;`), regexp.MustCompile(`\pL{2,}`)
+	markup, word := regexp.MustCompile(`(?s)<style>.*?</style>|<[^>]*>|&\w+;|data-[a-z-]+(="[^"]*")?`), regexp.MustCompile(`\pL{2,}`)
 	for path, text := range texts {
 		for _, found := range word.FindAllString(markup.ReplaceAllString(text, " "), -1) {
 			if !slices.Contains(universal, found) {

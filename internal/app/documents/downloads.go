@@ -19,6 +19,11 @@ type File struct {
 	Disposition string
 }
 
+// FileOf names content after a document, with an ending such as "-entries.csv".
+func FileOf(d *document.Document, ending string, content []byte) File {
+	return File{content, files.Disposition(d, ending)}
+}
+
 // Download is a short-lived URL.
 type Download struct {
 	URL       string
@@ -67,5 +72,5 @@ func (s *Service) Sealed(ctx context.Context, by access.Caller, id string) (File
 		return File{}, err
 	}
 	content, err := s.files.Sealed(ctx, d)
-	return File{content, files.Disposition(d, "-sealed.pdf")}, err
+	return FileOf(d, "-sealed.pdf", content), err
 }

@@ -56,7 +56,7 @@ func (s *Service) Evidence(ctx context.Context, by access.Caller, id string, lan
 	}
 	contents.Parts = append(contents.Parts, evidence.Part{Name: evidence.ReportName, Content: report})
 	bundle, err := evidence.Pack(contents, signer.Key, signer.Chain)
-	return File{bundle, files.Disposition(d, "-evidence.zip")}, err
+	return FileOf(d, "-evidence.zip", bundle), err
 }
 
 // signer signs with the mode's present seal key, and without a timestamp, so that no download waits for an authority.

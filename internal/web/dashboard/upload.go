@@ -60,7 +60,7 @@ func missingVariables(failure *document.Failure) []string {
 	if failure == nil {
 		return nil
 	}
-	names := strings.Split(failure.Detail.ArgumentOf(lang.T("docx.variables_missing")), ", ")
+	names := strings.Split(failure.Detail.ArgumentOf(document.VariablesMissing), ", ")
 	// A list that was cut short ends in an ellipsis.
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" || name == "…" })
 }

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/paraph/paraph/internal/app/documents"
-	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 )
@@ -96,7 +95,7 @@ func downloadValues(q *request) error {
 	if err != nil {
 		return err
 	}
-	return q.attach(documents.File{Disposition: files.Disposition(d, "-entries.csv"), Content: content}, csvMediaType)
+	return q.attach(documents.FileOf(d, "-entries.csv", content), csvMediaType)
 }
 
 func valuesCSV(values []signerValues, language lang.Language) ([]byte, error) {
