@@ -92,6 +92,9 @@ func start() (context.Context, error) {
 			chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 			chromedp.Flag("disable-smooth-scrolling", true), chromedp.Flag("no-proxy-server", true),
+			// Chromium draws its own address bar and buttons as web pages, for each tab's window, even without a screen.
+			chromedp.Flag("disable-features", "Translate,BlinkGenPropertyTrees,"+
+				"WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton"),
 			chromedp.Flag("disable-site-isolation-trials", true), // keeps another site's frame within InFrame's reach
 			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 		})...)
