@@ -32,7 +32,7 @@ func newGoClient(t *testing.T) (context.Context, *client.Client) {
 
 func TestGoClientTestsCallEveryMethod(t *testing.T) {
 	t.Parallel()
-	source := cliRead(t, "client_test.go")
+	source := slices.Concat(cliRead(t, "client_test.go"), cliRead(t, "client_packet_test.go"))
 	for method := range reflect.TypeFor[*client.Client]().Methods() {
 		if !bytes.Contains(source, []byte("api."+method.Name+"(")) {
 			t.Errorf("no test here calls %s", method.Name)

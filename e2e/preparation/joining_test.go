@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/paraph/paraph/client"
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/aws/store"
@@ -195,18 +194,4 @@ func TestGuardDutyMustPassEveryFileInAnyOrder(t *testing.T) {
 	g.publish(bucket, decrypted, "COMPLETED", "NO_THREATS_FOUND")
 	doc.Await("pending").Has("page_count", 2)
 	wantDetails(t, doc, "document.scanned", "filename", "b.pdf", "scanned_copy", "decrypted")
-}
-
-func TestTheGoClientSendsSeveralFilesInOneCall(t *testing.T) {
-	t.Parallel()
-	stack := rig.Shared(t)
-	owner := stack.NewAccount().Live
-	api, err := client.New(stack.BaseURL, owner.Key)
-	rig.Must(t, err)
-	field := client.FieldInput{Type: client.Signature, File: 2, Box: client.Box{Page: 1, X: 72, Y: 300, Width: 180, Height: 50}}
-	draft, err := api.SendFiles(t.Context(),
-		client.CreateAndSendInput{Signers: []client.SignerInput{{Email: rig.Address("signer"), Fields: []client.FieldInput{field}}}},
-		[]client.FileContent{{File: client.File{Filename: "a.pdf"}, Content: pdftest.Simple(2)}, {File: client.File{Filename: "b.pdf"}, Content: pdftest.Simple(1)}})
-	rig.Must(t, err)
-	owner.Document(draft.ID).Await("pending").Has("files.1.first_page", 3)
 }
