@@ -3,6 +3,7 @@ package document
 import (
 	"crypto/subtle"
 	"regexp"
+	"sync"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -123,7 +124,7 @@ func (s *Signer) issueCode(now time.Time, limits ...codeLimit) ([]Event, error) 
 }
 
 var (
-	codeSpacing = regexp.MustCompile(`[\s\p{Z}\p{Cf}\p{Pd}.]`)
+	codeSpacing = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\s\p{Z}\p{Cf}\p{Pd}.]`) })
 	onlyDigits  = regexp.MustCompile(`^[0-9]*$`)
 )
 
@@ -134,7 +135,7 @@ func (d *Document) EnterCode(id, typed, expected string, now time.Time) ([]Event
 	if err != nil {
 		return nil, err
 	}
-	digits := codeSpacing.ReplaceAllString(norm.NFKC.String(typed), "")
+	digits := codeSpacing().ReplaceAllString(norm.NFKC.String(typed), "")
 	switch {
 	case len(digits) != CodeDigits || !onlyDigits.MatchString(digits):
 		return nil, errNotACode

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -109,11 +110,11 @@ func fieldName(full string) string {
 	return hash + string(name[len(name)-MaxFieldName+len(hash):])
 }
 
-var wordsOnly = regexp.MustCompile(`^[\pL\pM][\pL\pM _/'?-]{2,}$`)
+var wordsOnly = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pM][\pL\pM _/'?-]{2,}$`) })
 
 // labelIn returns a name's last part if it is words, and so tells a signer more than no label does.
 func labelIn(name string) string {
-	if last := name[strings.LastIndex(name, ".")+1:]; wordsOnly.MatchString(last) {
+	if last := name[strings.LastIndex(name, ".")+1:]; wordsOnly().MatchString(last) {
 		return strings.ReplaceAll(last, "_", " ")
 	}
 	return ""

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -84,7 +85,7 @@ func (s *AnchorSearch) attempts() []Hit {
 }
 
 var (
-	fillers     = regexp.MustCompile(filler + `+`)
+	fillers     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(filler + `+`) })
 	colons      = regexp.MustCompile(`[:：]`)
 	wellWritten = regexp.MustCompile(`^\{\{[^:;]+:([^:]*):([0-9]+)(:.*)?\}\}$`)
 )
@@ -139,7 +140,7 @@ func (r *request) take(ending string) bool {
 		r.name = unspaced(value)
 		return r.name != ""
 	case key == "option" && r.option == "":
-		r.option = strings.TrimSpace(fillers.ReplaceAllStringFunc(value, spaceIfAny))
+		r.option = strings.TrimSpace(fillers().ReplaceAllStringFunc(value, spaceIfAny))
 		return r.option != ""
 	}
 	return false
@@ -148,7 +149,7 @@ func (r *request) take(ending string) bool {
 // keyword is text without what makes no difference to the fixed words of a placeholder.
 func keyword(text string) string { return strings.ToLower(unspaced(norm.NFKC.String(text))) }
 
-func unspaced(text string) string { return fillers.ReplaceAllString(text, "") }
+func unspaced(text string) string { return fillers().ReplaceAllString(text, "") }
 
 // spaceIfAny keeps the space between two words, and drops a line's end inside of one.
 func spaceIfAny(filling string) string {
@@ -159,4 +160,4 @@ func spaceIfAny(filling string) string {
 }
 
 // oneLine is the text as it is quoted to people.
-func (p Placeholder) oneLine() string { return fillers.ReplaceAllString(p.Text, " ") }
+func (p Placeholder) oneLine() string { return fillers().ReplaceAllString(p.Text, " ") }

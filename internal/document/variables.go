@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -33,7 +34,7 @@ type Variables map[string]string
 // VariablesMissing is the cause of a failed conversion. It takes the names, between commas.
 var VariablesMissing = lang.T("docx.variables_missing")
 
-var variableName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_. -]*$`)
+var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_. -]*$`) })
 
 // Clean checks the variables as a sender gives them, and returns them trimmed.
 func (v Variables) Clean() (Variables, error) {
@@ -46,7 +47,7 @@ func (v Variables) Clean() (Variables, error) {
 	clean, nameOf := Variables{}, map[string]string{}
 	for _, given := range slices.Sorted(maps.Keys(v)) {
 		name, err := cleanText(given, MaxVariableName)
-		if err != nil || !variableName.MatchString(name) {
+		if err != nil || !variableName().MatchString(name) {
 			return nil, problem.Invalid(lang.T("variables.bad_name").With(MaxVariableName), "variables", given)
 		}
 		if other, taken := nameOf[VariableKey(name)]; taken {
@@ -79,7 +80,7 @@ func (v Variables) HoldBraces() bool {
 
 // VariableKey is a name without what makes no difference: capitals, spaces and invisible characters.
 func VariableKey(name string) string {
-	return strings.ToLower(norm.NFKC.String(fillers.ReplaceAllString(name, "")))
+	return strings.ToLower(norm.NFKC.String(fillers().ReplaceAllString(name, "")))
 }
 
 // VariablePattern matches a variable's placeholder. Its one group is the name.

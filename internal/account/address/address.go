@@ -5,6 +5,7 @@ import (
 	"net/mail"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -19,11 +20,13 @@ const (
 )
 
 // deliverable is narrower than RFC 5322: SES takes only ASCII before the @, and a host without a dot is a typo.
-var deliverable = regexp.MustCompile(`^[` + beforeAt + `]{1,64}@([\pL\pM\pN-]+\.)+[\pL\pM\pN-]{2,}$`)
+var deliverable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[` + beforeAt + `]{1,64}@([\pL\pM\pN-]+\.)+[\pL\pM\pN-]{2,}$`)
+})
 
 var (
-	strayBeforeAt = regexp.MustCompile(`[^` + beforeAt + `]`)
-	strayAfterAt  = regexp.MustCompile(`[^\pL\pM\pN.-]`)
+	strayBeforeAt = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^` + beforeAt + `]`) })
+	strayAfterAt  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\pL\pM\pN.-]`) })
 )
 
 var errInvalid = problem.Invalid(lang.T("address.invalid"))
@@ -37,7 +40,7 @@ func Clean(typed string) (string, error) {
 		return "", refusal(trimmed)
 	}
 	clean := strings.ToLower(parsed.Address)
-	if len(clean) > maxLength || !deliverable.MatchString(clean) {
+	if len(clean) > maxLength || !deliverable().MatchString(clean) {
 		return "", refusal(parsed.Address)
 	}
 	return clean, nil
@@ -52,10 +55,10 @@ func refusal(typed string) error {
 	if strings.Count(typed, "@") != 1 {
 		return errInvalid
 	}
-	if stray := []rune(strayBeforeAt.FindString(before)); len(stray) > 0 {
+	if stray := []rune(strayBeforeAt().FindString(before)); len(stray) > 0 {
 		return problem.Invalid(lang.T("address.bad_local_character").With(stray[0]))
 	}
-	if stray := []rune(strayAfterAt.FindString(after)); len(stray) > 0 {
+	if stray := []rune(strayAfterAt().FindString(after)); len(stray) > 0 {
 		return problem.Invalid(lang.T("address.bad_domain_character").With(stray[0]))
 	}
 	return errInvalid
