@@ -86,12 +86,12 @@ func Pack(c Contents, key crypto.Signer, chain []*x509.Certificate) ([]byte, err
 	if err := checkChain(c.Document, c.Trail); err != nil {
 		return nil, err
 	}
-	trail, err := readable(c.Trail)
+	trail, err := ReadableJSON(c.Trail)
 	if err != nil {
 		return nil, err
 	}
 	parts := append(slices.Clone(c.Parts), Part{TrailName, trail})
-	manifest, err := readable(c.manifest(parts))
+	manifest, err := ReadableJSON(c.manifest(parts))
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +131,8 @@ func (c Contents) manifest(parts []Part) Manifest {
 
 func hash(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
-func readable(value any) ([]byte, error) {
+// ReadableJSON is indented, and leaves "<" and "&" as they are, for files that people open.
+func ReadableJSON(value any) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

@@ -24,7 +24,7 @@ func BundleName(stored string) string {
 }
 
 // EncodeTrail returns a trail as its file holds it.
-func EncodeTrail(trail []audit.Entry) ([]byte, error) { return readable(trail) }
+func EncodeTrail(trail []audit.Entry) ([]byte, error) { return ReadableJSON(trail) }
 
 // CompletionManifest returns the manifest that is stored beside a seal. The files include the trail's.
 func CompletionManifest(d *document.Document, files []document.StoredFile, trailFile []byte, at time.Time) ([]byte, error) {
@@ -37,7 +37,7 @@ func CompletionManifest(d *document.Document, files []document.StoredFile, trail
 	for _, f := range files {
 		m.Files = append(m.Files, File{f.Name, f.SizeBytes, f.SHA256})
 	}
-	return readable(m)
+	return ReadableJSON(m)
 }
 
 // ReadManifest returns a manifest and the signature that vouches for it.

@@ -19,6 +19,7 @@ import (
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
+	"github.com/paraph/paraph/internal/render/evidence"
 )
 
 const (
@@ -176,7 +177,7 @@ func (r *run) document(ctx context.Context, id string) (entry json.RawMessage, w
 	if err != nil {
 		return nil, false, err
 	}
-	if entry, err = readable(r.Shapes.Document(d)); err != nil {
+	if entry, err = evidence.ReadableJSON(r.Shapes.Document(d)); err != nil {
 		return nil, false, err
 	}
 	if r.folder.holds(d) {

@@ -1,15 +1,14 @@
 package export
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"slices"
 
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/render/evidence"
 )
 
 // part is one file of a document's folder. Its name is never one that a user chose.
@@ -23,7 +22,7 @@ func (r *run) parts(ctx context.Context, d *document.Document) []part {
 	sealed := d.Seal != nil
 	signed := slices.ContainsFunc(d.Signers, func(s document.Signer) bool { return s.Status == document.HasSigned })
 	parts := []part{
-		{"document.json", true, func() ([]byte, error) { return readable(r.Shapes.Document(d)) }},
+		{"document.json", true, func() ([]byte, error) { return evidence.ReadableJSON(r.Shapes.Document(d)) }},
 		{"audit-trail.json", true, func() ([]byte, error) { return r.trail(ctx, d) }},
 		{"values.json", signed, func() ([]byte, error) { return r.values(ctx, d) }},
 		{"working.pdf", d.Preparation.WorkingSHA256 != "", func() ([]byte, error) { return r.Files.Working(ctx, d) }},
@@ -49,7 +48,7 @@ func (r *run) trail(ctx context.Context, d *document.Document) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readable(r.Shapes.Trail(audit.UpTo(trail, d.AuditHash)))
+	return evidence.ReadableJSON(r.Shapes.Trail(audit.UpTo(trail, d.AuditHash)))
 }
 
 func (r *run) values(ctx context.Context, d *document.Document) ([]byte, error) {
@@ -57,14 +56,5 @@ func (r *run) values(ctx context.Context, d *document.Document) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	return readable(r.Shapes.Values(values))
-}
-
-func readable(value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return text.Bytes(), err
+	return evidence.ReadableJSON(r.Shapes.Values(values))
 }
