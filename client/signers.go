@@ -21,9 +21,20 @@ const (
 type Delivery string
 
 // With DeliveryNone, the caller hands out the link from [Client.SigningLink].
+// With DeliveryInPerson, the sender opens that link on their own device, and the signer is mailed only the result.
 const (
-	DeliveryEmail Delivery = "email"
-	DeliveryNone  Delivery = "none"
+	DeliveryEmail    Delivery = "email"
+	DeliveryNone     Delivery = "none"
+	DeliveryInPerson Delivery = "in_person"
+)
+
+// Action is what a signer is asked to do.
+type Action string
+
+// With ActionApprove, the person reads and approves, and has no fields. Their status is then [SignerSigned] too.
+const (
+	ActionSign    Action = "sign"
+	ActionApprove Action = "approve"
 )
 
 // Verification is what a signer must do, besides holding the link, to see the document.
@@ -37,6 +48,9 @@ const (
 
 // SignerOptions are choices for one signer. The zero value makes none.
 type SignerOptions struct {
+	Action Action `json:"action,omitempty"`
+	// AllowForwarding lets the signer hand their turn to someone else.
+	AllowForwarding bool `json:"allow_forwarding,omitempty"`
 	// Group, if not zero, puts the signer on turn together with neighbours who have the same number.
 	// The numbers must not fall along the list.
 	Group        int          `json:"group,omitempty"`
@@ -61,7 +75,16 @@ type Signer struct {
 	// SignedAt is zero until the signer has signed.
 	SignedAt      time.Time `json:"signed_at"`
 	DeclineReason string    `json:"decline_reason"`
+	// ForwardedBy names those who had this turn and handed it on, oldest first.
+	ForwardedBy []Forward `json:"forwarded_by"`
 	SignerOptions
+}
+
+// Forward is a person who handed their turn on.
+type Forward struct {
+	Email       string    `json:"email"`
+	Name        string    `json:"name"`
+	ForwardedAt time.Time `json:"forwarded_at"`
 }
 
 // SignerInput is a new signer. Only [Client.CreateAndSend] takes Fields.
@@ -79,11 +102,13 @@ type SignerUpdate struct {
 	Name  *string `json:"name,omitempty"`
 
 	// These can change only until sending is requested. A zero Group, Language or RedirectURL removes it.
-	Delivery     *Delivery     `json:"delivery,omitempty"`
-	Group        *int          `json:"group,omitempty"`
-	Verification *Verification `json:"verification,omitempty"`
-	Language     *string       `json:"language,omitempty"`
-	RedirectURL  *string       `json:"redirect_url,omitempty"`
+	Action          *Action       `json:"action,omitempty"`
+	AllowForwarding *bool         `json:"allow_forwarding,omitempty"`
+	Delivery        *Delivery     `json:"delivery,omitempty"`
+	Group           *int          `json:"group,omitempty"`
+	Verification    *Verification `json:"verification,omitempty"`
+	Language        *string       `json:"language,omitempty"`
+	RedirectURL     *string       `json:"redirect_url,omitempty"`
 }
 
 // ReopenOptions govern a new deadline. The zero value gives the signer as long as before.

@@ -55,7 +55,7 @@ type CancelIn struct {
 type SendOptionsIn struct {
 	ExpiryDays   int    `json:"expiry_days,omitempty" minimum:"1" maximum:"365" doc:"Each signer's time to sign, from their invitation or last reminder. If absent: the draft's, or 30." example:"14"`
 	ReminderDays *int   `json:"reminder_days,omitempty" minimum:"0" maximum:"364" doc:"Days between automatic reminders, of which a signer gets three at most. Less than expiry_days. 0 turns them off. If absent: the draft's, or off."`
-	Delivery     string `json:"delivery,omitempty" enum:"email,none" doc:"For signers who have none of their own. With none, fetch each link yourself. If absent: the draft's, or email."`
+	Delivery     string `json:"delivery,omitempty" enum:"email,none,in_person" doc:"For signers who have none of their own. With none, fetch each link yourself. With in_person, hand over your device. If absent: the draft's, or email."`
 	Verification string `json:"verification,omitempty" enum:"none,email_code" doc:"For signers who have none of their own. If absent: the draft's, or none."`
 	Certificate  *bool  `json:"certificate,omitempty" doc:"Whether the certificate of completion follows the last page of the sealed PDF, and goes to signers and cc. With false, only you get it. If absent: the draft's, or true."`
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/paraph/paraph/internal/audit"
@@ -46,17 +47,28 @@ type SignerOut struct {
 	ID            string  `json:"id" format:"uuid" example:"5f0c7d0e-3b1a-4c55-8a34-6d2e9b7c1f42"`
 	Email         string  `json:"email" doc:"Empty in a draft whose address is still unfinished in the dashboard." example:"buyer@example.com"`
 	Name          *string `json:"name" example:"The Buyer"`
-	Status        string  `json:"status" enum:"pending,signed,declined,expired" example:"pending"`
-	Delivery      *string `json:"delivery" doc:"email or none. Null until sending is requested, unless it was given." example:"email"`
+	Status        string  `json:"status" enum:"pending,signed,declined,expired" doc:"An approver who has approved is signed too." example:"pending"`
+	Delivery      *string `json:"delivery" doc:"email, none or in_person. Null until sending is requested, unless it was given." example:"email"`
 	ExpiresAt     *string `json:"expires_at" format:"date-time" doc:"The deadline. Null until the signer is on turn." example:"2026-04-01T09:15:04.000000+00:00"`
 	ViewedAt      *string `json:"viewed_at" required:"false" format:"date-time" doc:"When the signer first opened the signing page. Null again after a correction."`
 	SignedAt      *string `json:"signed_at" format:"date-time"`
 	DeclineReason *string `json:"decline_reason"`
 
+	Action          string       `json:"action" required:"false" enum:"sign,approve" example:"sign"`
+	AllowForwarding bool         `json:"allow_forwarding" required:"false" example:"false"`
+	ForwardedBy     []ForwardOut `json:"forwarded_by,omitempty" nullable:"false" doc:"Who had this turn and handed it on, oldest first. Absent unless it was forwarded."`
+
 	Group        int    `json:"group,omitempty" doc:"Absent unless it was given."`
 	Verification string `json:"verification,omitempty" enum:"none,email_code" doc:"Absent unless it was given, for the signer or the document."`
 	Language     string `json:"language,omitempty" doc:"Absent unless it was given."`
 	RedirectURL  string `json:"redirect_url,omitempty" doc:"Absent unless it was given."`
+}
+
+// ForwardOut is a person who handed their turn on.
+type ForwardOut struct {
+	Email       string  `json:"email" example:"assistant@example.com"`
+	Name        *string `json:"name"`
+	ForwardedAt string  `json:"forwarded_at" format:"date-time" example:"2026-03-03T10:00:00.000000+00:00"`
 }
 
 // SignatureFieldOut is a field.
@@ -139,12 +151,17 @@ func signerOut(s document.Signer) SignerOut {
 	out := SignerOut{
 		ID: s.ID, Email: s.Email, Name: orNull(s.Name), Status: string(s.Status), Delivery: orNull(string(s.Delivery)),
 		ExpiresAt: orNull(timestamp(s.ExpiresAt)), ViewedAt: orNull(timestamp(s.ViewedAt)), DeclineReason: orNull(s.DeclineReason),
+		Action: string(cmp.Or(s.Action, document.ToSign)), AllowForwarding: s.AllowForwarding, ForwardedBy: each(s.Forwards, forwardOut),
 		Group: s.Group, Verification: string(s.Verification), Language: string(s.Language), RedirectURL: s.RedirectURL,
 	}
 	if s.Status == document.HasSigned {
 		out.SignedAt = new(timestamp(s.DecidedAt))
 	}
 	return out
+}
+
+func forwardOut(f document.Forward) ForwardOut {
+	return ForwardOut{Email: f.Email, Name: orNull(f.Name), ForwardedAt: timestamp(f.At)}
 }
 
 func fieldsOut(d *document.Document) []SignatureFieldOut {

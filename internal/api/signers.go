@@ -13,18 +13,21 @@ import (
 type SignerCreateIn struct {
 	Email    string `json:"email" doc:"It is trimmed and put in lower case." example:"buyer@example.com"`
 	Name     string `json:"name,omitempty" doc:"At most 255 characters." example:"The Buyer"`
-	Delivery string `json:"delivery,omitempty" enum:"email,none" doc:"With none, no mail is sent: fetch the link yourself."`
+	Delivery string `json:"delivery,omitempty" enum:"email,none,in_person" doc:"With none, no mail is sent: fetch the link yourself. With in_person you hand over your device: there is no invitation or reminder, and the signer is mailed the result."`
 
-	Group        int    `json:"group,omitempty" minimum:"1" doc:"Neighbouring signers with the same number are on turn together. The numbers must not fall along the list."`
-	Verification string `json:"verification,omitempty" enum:"none,email_code" doc:"With email_code, the link shows nothing until a code from a mail is entered."`
-	Language     string `json:"language,omitempty" doc:"{languages}, for the signer's pages and mail. A region, as in de-AT, is dropped."`
-	RedirectURL  string `json:"redirect_url,omitempty" doc:"An https URL that the signer's browser goes to after signing. At most 2,000 characters."`
+	Action          string `json:"action,omitempty" enum:"sign,approve" doc:"With approve, the person reads and approves, and has no fields. If absent: sign."`
+	AllowForwarding bool   `json:"allow_forwarding,omitempty" doc:"Whether the signer can hand their turn to someone else."`
+	Group           int    `json:"group,omitempty" minimum:"1" doc:"Neighbouring signers with the same number are on turn together. The numbers must not fall along the list."`
+	Verification    string `json:"verification,omitempty" enum:"none,email_code" doc:"With email_code, the link shows nothing until a code from a mail is entered."`
+	Language        string `json:"language,omitempty" doc:"{languages}, for the signer's pages and mail. A region, as in de-AT, is dropped."`
+	RedirectURL     string `json:"redirect_url,omitempty" doc:"An https URL that the signer's browser goes to after signing. At most 2,000 characters."`
 }
 
 func (in SignerCreateIn) spec() document.SignerSpec {
 	return document.SignerSpec{
 		Email: in.Email, Name: in.Name, Delivery: document.Delivery(in.Delivery),
 		SignerOptions: document.SignerOptions{
+			Action: document.Action(in.Action), AllowForwarding: in.AllowForwarding,
 			Group: in.Group, Verification: document.Verification(in.Verification), Language: lang.Language(in.Language), RedirectURL: in.RedirectURL,
 		},
 	}
@@ -35,11 +38,13 @@ type SignerUpdateIn struct {
 	Email *string `json:"email,omitempty" example:"buyer@example.com"`
 	Name  *string `json:"name,omitempty" doc:"An empty name removes it."`
 
-	Delivery     *document.Delivery     `json:"delivery,omitempty" enum:"email,none" doc:"Only until sending is requested."`
-	Group        *int                   `json:"group,omitempty" minimum:"0" doc:"Only until sending is requested. 0 removes it."`
-	Verification *document.Verification `json:"verification,omitempty" enum:"none,email_code" doc:"Only until sending is requested."`
-	Language     *lang.Language         `json:"language,omitempty" doc:"Only until sending is requested. An empty one removes it."`
-	RedirectURL  *string                `json:"redirect_url,omitempty" doc:"Only until sending is requested. An empty one removes it."`
+	Action          *document.Action       `json:"action,omitempty" enum:"sign,approve" doc:"Only until sending is requested. An approver has no fields, so remove those first."`
+	AllowForwarding *bool                  `json:"allow_forwarding,omitempty" doc:"Only until sending is requested."`
+	Delivery        *document.Delivery     `json:"delivery,omitempty" enum:"email,none,in_person" doc:"Only until sending is requested."`
+	Group           *int                   `json:"group,omitempty" minimum:"0" doc:"Only until sending is requested. 0 removes it."`
+	Verification    *document.Verification `json:"verification,omitempty" enum:"none,email_code" doc:"Only until sending is requested."`
+	Language        *lang.Language         `json:"language,omitempty" doc:"Only until sending is requested. An empty one removes it."`
+	RedirectURL     *string                `json:"redirect_url,omitempty" doc:"Only until sending is requested. An empty one removes it."`
 }
 
 // SignerReopenIn is optional.

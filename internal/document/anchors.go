@@ -70,6 +70,7 @@ var (
 	errUnknownType      = problem.New(problem.AnchorNotFound, "anchor.unknown_type")
 	errOptionalAnchor   = problem.New(problem.AnchorNotFound, "anchor.cannot_be_optional")
 	errNobodysAnchor    = problem.New(problem.AnchorNotFound, "anchor.unknown_signer")
+	errApproversAnchor  = problem.New(problem.AnchorNotFound, "anchor.for_approver")
 	errEntangled        = problem.New(problem.AnchorNotFound, "anchor.broken_across_lines")
 	errAnchorTooLarge   = problem.New(problem.AnchorNotFound, "anchor.too_large")
 	errTooManyForSigner = problem.New(problem.AnchorNotFound, "anchor.too_many_for_signer")
@@ -102,7 +103,7 @@ func (d *Document) anchorFields(layout *Layout) ([]Field, error) {
 		switch n := len(fieldsOf(fields, signer.ID)); {
 		case n > maxAnchorsPerSigner:
 			return nil, errTooManyForSigner.With(i+1, n, maxAnchorsPerSigner)
-		case n == 0 && len(d.FieldsOf(signer.ID)) == 0:
+		case n == 0 && d.lacksFields(&signer):
 			return nil, errNoAnchor.With(i+1, search.Prefix)
 		}
 	}
@@ -157,6 +158,8 @@ func (d *Document) anchorField(hit Hit, layout *Layout) (Field, error) {
 		return Field{}, errOptionalAnchor.With(hit.name(), textOnlyOptional)
 	case signer < 1 || signer > len(d.Signers):
 		return Field{}, errNobodysAnchor.With(hit.name(), signer, len(d.Signers))
+	case d.Signers[signer-1].Approves():
+		return Field{}, errApproversAnchor.With(hit.name(), signer)
 	case hit.Entangled:
 		return Field{}, errEntangled.With(hit.name())
 	case hit.Width > maxPlaceholderWidth || hit.Height > maxPlaceholderHeight:

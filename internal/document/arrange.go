@@ -32,8 +32,8 @@ type ArrangedSigner struct {
 	ID    string `json:"id"`
 	Email string `json:"email"`
 	Name  string `json:"name"`
-	// Delivery is chosen by API only. It travels along so that a signer whose removal is undone comes back with it.
-	Delivery Delivery `json:"delivery,omitempty" enum:"email,none"`
+	// Delivery is empty where the document's applies.
+	Delivery Delivery `json:"delivery,omitempty" enum:"email,none,in_person"`
 	SignerOptions
 }
 
@@ -136,11 +136,12 @@ func (d *Document) replaceSigners(wanted []ArrangedSigner) error {
 }
 
 func (d *Document) arrangedSigner(wanted ArrangedSigner, taken idSet) (Signer, error) {
-	signer := Signer{ID: wanted.ID, Status: Awaited, Delivery: wanted.Delivery}
+	signer := Signer{ID: wanted.ID, Status: Awaited}
 	if known, err := d.Signer(wanted.ID); err == nil {
 		signer = *known
 	}
-	err := taken.claim(wanted.ID)
+	signer.Delivery = wanted.Delivery
+	err := cmp.Or(taken.claim(wanted.ID), wanted.Delivery.check())
 	if err != nil {
 		return signer, err
 	}
@@ -165,7 +166,7 @@ func (taken idSet) claim(id string) error {
 }
 
 func (s *Signer) arrangedLike(other Signer) bool {
-	return s.ID == other.ID && s.Email == other.Email && s.Name == other.Name && s.SignerOptions == other.SignerOptions
+	return s.ID == other.ID && s.Email == other.Email && s.Name == other.Name && s.Delivery == other.Delivery && s.SignerOptions == other.SignerOptions
 }
 
 func signerChanges(before, after []Signer) []Event {
@@ -182,7 +183,7 @@ func signerChanges(before, after []Signer) []Event {
 		}
 	}
 	for _, s := range after {
-		details := append(s.details(), "email", s.Email, "name", s.Name)
+		details := s.described()
 		if !slices.Contains(unmoved, s.ID) {
 			unmoved = append(unmoved, s.ID)
 			events = append(events, happened(SignerAdded, s.ID, details...)...)

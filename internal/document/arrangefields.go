@@ -128,6 +128,9 @@ func (d *Document) CheckFields() error {
 	var errs []error
 	for i, f := range d.Fields {
 		_, err := d.typedMembers(f).cleanFor(f.Type)
+		if s, unknown := d.Signer(f.SignerID); unknown == nil {
+			err = cmp.Or(s.checkMayHaveFields(), err)
+		}
 		errs = append(errs, problem.Within(err, "fields", i))
 	}
 	if err := allFaults(errs...); err != nil {

@@ -14,8 +14,17 @@ var (
 	errCancelDraft  = problem.New(problem.Conflict, "document.cancel_draft")
 	errOptionsFixed = problem.New(problem.Conflict, "document.options_fixed")
 	errHasSigned    = problem.New(problem.Conflict, "document.has_signed")
+	errHasApproved  = problem.New(problem.Conflict, "document.has_approved")
 	errNotExpired   = problem.New(problem.Conflict, "document.not_expired")
 )
+
+// alreadyDone is the refusal to change a signer who has signed or approved.
+func (s *Signer) alreadyDone() error {
+	if s.Approves() {
+		return errHasApproved
+	}
+	return errHasSigned
+}
 
 // Cancel ends a pending document for a reason that its signers are told. Links and timers stop, and there is no seal.
 func (d *Document) Cancel(reason string, now time.Time) ([]Event, error) {
@@ -44,11 +53,13 @@ type Correction struct {
 	Email, Name *string
 
 	// These can change only until sending is requested.
-	Delivery     *Delivery
-	Group        *int
-	Verification *Verification
-	Language     *lang.Language
-	RedirectURL  *string
+	Action          *Action
+	AllowForwarding *bool
+	Delivery        *Delivery
+	Group           *int
+	Verification    *Verification
+	Language        *lang.Language
+	RedirectURL     *string
 }
 
 // Correctable reports whether a signer's name and address can still be changed.
@@ -65,7 +76,7 @@ func (d *Document) Correct(id string, wanted Correction, now time.Time) ([]Event
 	case err != nil:
 		return nil, err
 	case s.Status == HasSigned:
-		return nil, errHasSigned
+		return nil, s.alreadyDone()
 	case !d.Correctable(s):
 		return nil, d.Status.refusal()
 	}
@@ -104,24 +115,28 @@ func (d *Document) Correct(id string, wanted Correction, now time.Time) ([]Event
 // changeOptions applies all of a correction but name and address. Values that change nothing are taken in any state.
 func (d *Document) changeOptions(s *Signer, c Correction) ([]Event, error) {
 	options, err := SignerOptions{
+		Action: *cmp.Or(c.Action, &s.Action), AllowForwarding: *cmp.Or(c.AllowForwarding, &s.AllowForwarding),
 		Group: *cmp.Or(c.Group, &s.Group), Verification: *cmp.Or(c.Verification, &s.Verification),
 		Language: *cmp.Or(c.Language, &s.Language), RedirectURL: *cmp.Or(c.RedirectURL, &s.RedirectURL),
 	}.clean()
-	if err != nil {
+	delivery := *cmp.Or(c.Delivery, &s.Delivery)
+	if err = cmp.Or(err, delivery.check()); err != nil {
 		return nil, err
 	}
 	if d.SendRequested() && s.Verification == "" && options.Verification == NoVerification {
 		options.Verification = "" // no default can fill it any more, so the two mean the same
 	}
-	delivery := *cmp.Or(c.Delivery, &s.Delivery)
 	if options == s.SignerOptions && delivery == s.Delivery {
 		return nil, nil
 	}
 	if !d.Editable() {
 		return nil, errOptionsFixed
 	}
+	if options.Approves() && !s.Approves() && len(d.FieldsOf(s.ID)) > 0 {
+		return nil, problem.Invalid(textApproverHasNoField, "action")
+	}
 	s.SignerOptions, s.Delivery = options, delivery
-	return happened(SignerChanged, s.ID, append(options.details(), "delivery", string(delivery), "email", s.Email, "name", s.Name)...), nil
+	return happened(SignerChanged, s.ID, s.described()...), nil
 }
 
 func (c Correction) apply(s *Signer) (err error) {
@@ -151,7 +166,7 @@ func (d *Document) Reopen(id string, days int, now time.Time) ([]Event, error) {
 	case d.Status != Pending:
 		return nil, d.Status.refusal()
 	case s.Status == HasSigned:
-		return nil, errHasSigned
+		return nil, s.alreadyDone()
 	case s.Status != HasExpired:
 		return nil, errNotExpired
 	case days < 0 || days > MaxExpiryDays:

@@ -14,6 +14,9 @@ const (
 	SignerSigned      EventType = "signer.signed"
 	SignerDeclined    EventType = "signer.declined"
 	SignerExpired     EventType = "signer.expired"
+	SignerForwarded   EventType = "signer.forwarded"
+	// SignerApproved is reported as SignerSigned, which is the status that it leads to.
+	SignerApproved EventType = "signer.approved"
 )
 
 // Events for the audit trail only.
@@ -44,6 +47,7 @@ const (
 	CodeRejected       EventType = "signer.code_rejected"
 	SignerVerified     EventType = "signer.verified"
 	LinkCreated        EventType = "signer.link_created"
+	SignerHandedOver   EventType = "signer.handed_over"
 	LinkRevealed       EventType = "signer.link_revealed"
 	FieldAdded         EventType = "field.added"
 	FieldChanged       EventType = "field.changed"

@@ -142,10 +142,11 @@ func (f Field) Spec() FieldSpec {
 
 // newField checks a field by itself, and against those in d.Fields that share its name.
 func (d *Document) newField(id, signerID string, spec FieldSpec, layout *Layout) (Field, error) {
-	if _, err := d.Signer(signerID); err != nil {
+	signer, err := d.Signer(signerID)
+	if err != nil {
 		return Field{}, err
 	}
-	if err := spec.check(); err != nil {
+	if err := cmp.Or(signer.checkMayHaveFields(), spec.check()); err != nil {
 		return Field{}, err
 	}
 	field := Field{ID: id, SignerID: signerID, Type: spec.Type, Optional: spec.Optional, Box: spec.Box}
@@ -155,7 +156,6 @@ func (d *Document) newField(id, signerID string, spec FieldSpec, layout *Layout)
 	if spec.File != 0 && d.IsJoined() {
 		field.File, field.FilePage = spec.File, spec.Page
 	}
-	var err error
 	if field.Label, err = cleanText(spec.Label, MaxName, "label"); err != nil {
 		return Field{}, err
 	}

@@ -53,20 +53,33 @@ func (d *Document) checkFormUse(use *FormUse) error {
 	if use == nil {
 		return nil
 	}
-	if use.Signer < 1 || use.Signer > len(d.Signers) {
-		return problem.Invalid(textNoSuchPlace.With(use.Signer, len(d.Signers)), "signer")
+	if err := d.checkFormSigner(use.Signer); err != nil {
+		return err
 	}
 	if slices.ContainsFunc(d.Fields, Field.fromForm) {
 		return errFormTaken
 	}
 	for _, name := range slices.Sorted(maps.Keys(use.Fields)) {
-		if place := use.Fields[name].Signer; place < 0 || place > len(d.Signers) {
-			return problem.Invalid(textNoSuchPlace.With(place, len(d.Signers)), "fields", name, "signer")
+		if place := use.Fields[name].Signer; place != 0 {
+			if err := d.checkFormSigner(place); err != nil {
+				return problem.Within(err, "fields", name)
+			}
 		}
 	}
 	// While the request waits, the item holds it twice: once for lists.
 	if encoded, err := json.Marshal(use); err != nil || d.size()+2*len(encoded) > maxDraftBytes {
 		return errNoRoomForForm
+	}
+	return nil
+}
+
+// checkFormSigner refuses a place in the order at which nobody can have fields.
+func (d *Document) checkFormSigner(place int) error {
+	switch {
+	case place < 1 || place > len(d.Signers):
+		return problem.Invalid(textNoSuchPlace.With(place, len(d.Signers)), "signer")
+	case d.Signers[place-1].Approves():
+		return problem.Invalid(lang.T("form.for_approver").With(place), "signer")
 	}
 	return nil
 }
@@ -188,7 +201,7 @@ func (d *Document) checkFormFits() error {
 // checkNobodyLeftOut refuses a signer who was to get fields from the form, and has none.
 func (d *Document) checkNobodyLeftOut() error {
 	for i, signer := range d.Signers {
-		if d.Sending.Form != nil && len(d.FieldsOf(signer.ID)) == 0 {
+		if d.Sending.Form != nil && d.lacksFields(&signer) {
 			return problem.Invalid(lang.T("form.signer_has_none").With(i+1), "form")
 		}
 	}

@@ -15,6 +15,10 @@ const maxRedirectURL = 2000
 
 // SignerOptions is what a sender can choose for one signer. The zero value chooses nothing.
 type SignerOptions struct {
+	// Action is empty for one who signs.
+	Action Action `json:"action,omitempty"`
+	// AllowForwarding lets the signer hand their turn to someone else.
+	AllowForwarding bool `json:"allow_forwarding,omitempty"`
 	// Group, if not zero, puts the signer on turn together with neighbours who have the same number.
 	Group int `json:"group,omitempty"`
 	// Verification can be empty until sending is requested, which fills in the document's.
@@ -26,6 +30,9 @@ type SignerOptions struct {
 }
 
 func (o SignerOptions) clean() (_ SignerOptions, err error) {
+	if o.Action, err = o.Action.clean(); err != nil {
+		return o, err
+	}
 	if o.Group < 0 {
 		return o, problem.Invalid(textAtLeast.With(1), "group")
 	}
@@ -75,7 +82,10 @@ func cleanRedirect(typed string) (string, error) {
 
 // details describes the options in the audit trail. Of the URL it gives the host, since the rest can hold a secret.
 func (o SignerOptions) details() []string {
-	details := []string{"verification", string(o.Verification), "language", string(o.Language)}
+	details := []string{"action", string(o.Action), "verification", string(o.Verification), "language", string(o.Language)}
+	if o.AllowForwarding {
+		details = append(details, "allow_forwarding", "true")
+	}
 	if o.Group != 0 {
 		details = append(details, "group", itoa(o.Group))
 	}

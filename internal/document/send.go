@@ -164,7 +164,7 @@ func (how Sending) check() error {
 	if how.ExpiryDays < 1 || how.ExpiryDays > MaxExpiryDays {
 		return errExpiryDays
 	}
-	if err := how.Verification.check(); err != nil {
+	if err := cmp.Or(how.Delivery.check(), how.Verification.check()); err != nil {
 		return err
 	}
 	if how.ReminderDays < 0 || how.ReminderDays >= how.ExpiryDays {
@@ -187,7 +187,7 @@ func (d *Document) checkSendable(how Sending) error {
 		return how.Anchors.check()
 	}
 	for i, signer := range d.Signers {
-		if len(d.FieldsOf(signer.ID)) == 0 && !how.Form.names(i+1) {
+		if d.lacksFields(&signer) && !how.Form.names(i+1) {
 			return problem.Invalid(lang.T("document.every_signer_needs_field"), "signers", i, "fields")
 		}
 	}

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -26,13 +27,21 @@ const (
 // Delivery is how a signer gets their link.
 type Delivery string
 
-// The deliveries. With NoDelivery the integrator fetches the link.
+// The deliveries. With NoDelivery the integrator fetches the link. With InPerson a host hands over their own device.
 const (
 	ByEmail    Delivery = "email"
 	NoDelivery Delivery = "none"
+	InPerson   Delivery = "in_person"
 )
 
-// Signer is one person who signs.
+func (delivery Delivery) check() error {
+	if !slices.Contains([]Delivery{"", ByEmail, NoDelivery, InPerson}, delivery) {
+		return problem.Invalid(lang.T("document.expected_delivery"), "delivery")
+	}
+	return nil
+}
+
+// Signer is one person who signs or approves.
 type Signer struct {
 	ID     string       `json:"id"`
 	Email  string       `json:"email"`
@@ -41,6 +50,10 @@ type Signer struct {
 	// Delivery can be empty until sending is requested, which fills in the default.
 	Delivery Delivery `json:"delivery,omitempty"`
 	SignerOptions
+	// Host is the address of whoever handed over their device, if that was not the sender. HostOf reads it.
+	Host string `json:"host,omitempty"`
+	// Forwards names those who had the turn and handed it on, oldest first.
+	Forwards []Forward `json:"forwards,omitempty"`
 
 	// TurnAt is when the signer's turn came. It is zero until then.
 	TurnAt    time.Time `json:"turn_at,omitzero"`
@@ -85,6 +98,14 @@ func (s *Signer) DisplayName() string {
 		return s.Email
 	}
 	return s.Name
+}
+
+// HostOf is the address of the person on whose device a signer takes part in person. It is empty for other signers, and in a draft.
+func (d *Document) HostOf(s *Signer) string {
+	if s.Delivery != InPerson || !d.SendRequested() {
+		return ""
+	}
+	return cmp.Or(s.Host, d.Sending.Sender)
 }
 
 // Involved reports whether the signer knows of the document, and so is told when it ends.
@@ -141,7 +162,7 @@ func (d *Document) AddSigner(spec SignerSpec, layout *Layout) ([]Event, error) {
 		return nil, err
 	}
 	options, err := spec.clean()
-	if err != nil {
+	if err = cmp.Or(err, spec.Delivery.check()); err != nil {
 		return nil, err
 	}
 	signer := Signer{ID: uuid.NewString(), Email: email, Name: name, Status: Awaited, Delivery: spec.Delivery, SignerOptions: options}
@@ -149,12 +170,20 @@ func (d *Document) AddSigner(spec SignerSpec, layout *Layout) ([]Event, error) {
 	if err := checkNoFall(d.Signers[:len(d.Signers)-1], d.Signers, atGroup); err != nil {
 		return nil, err
 	}
+	if signer.Approves() && len(spec.Fields) > 0 {
+		return nil, problem.Invalid(textApproverHasNoField, "fields")
+	}
 	for i, field := range spec.Fields {
 		if err := d.addField(signer.ID, field, layout); err != nil {
 			return nil, problem.Within(err, "fields", i)
 		}
 	}
-	return happened(SignerAdded, signer.ID, append(options.details(), "email", email, "name", name)...), d.checkRoom()
+	return happened(SignerAdded, signer.ID, signer.described()...), d.checkRoom()
+}
+
+// described is the signer as the audit trail has them when they are added or changed.
+func (s *Signer) described() []string {
+	return append(s.details(), "delivery", string(s.Delivery), "email", s.Email, "name", s.Name)
 }
 
 // RemoveSigner takes a signer out of a draft, with their fields.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/paraph/paraph/internal/account"
+	"github.com/paraph/paraph/internal/problem"
 )
 
 const (
@@ -60,7 +61,12 @@ func (d *Document) deadline(s *Signer, from time.Time) time.Time {
 	return from.Add(time.Duration(cmp.Or(s.ExpiryDays, d.Sending.ExpiryDays)) * day)
 }
 
-// Mails reports whether this signer gets mail.
+// MailsResult reports whether this signer is mailed what became of the document.
+func (d *Document) MailsResult(s *Signer) bool {
+	return d.Mode == account.Live && s.Delivery != NoDelivery
+}
+
+// Mails reports whether this signer is invited and reminded by mail.
 func (d *Document) Mails(s *Signer) bool { return d.Mode == account.Live && s.Delivery == ByEmail }
 
 // acting returns a signer who is on turn and whose deadline still runs.
@@ -113,8 +119,11 @@ func (d *Document) Remind(id string, now time.Time) ([]Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Delivery == NoDelivery {
+	switch s.Delivery {
+	case NoDelivery:
 		return nil, errNoMail
+	case InPerson:
+		return nil, problem.New(problem.Conflict, "document.no_mail_in_person")
 	}
 	if unlock := s.RemindedAt.Add(ReminderLock); now.Before(unlock) {
 		return nil, errReminderLocked.After(unlock.Sub(now))
@@ -130,7 +139,7 @@ func (d *Document) remind(s *Signer, now time.Time) []Event {
 
 // nextReminder is when the signer is due an automatic reminder, or zero if never.
 func (d *Document) nextReminder(s *Signer) time.Time {
-	if d.Sending.ReminderDays == 0 || s.Delivery == NoDelivery || s.AutomaticReminders >= MaxAutomaticReminders {
+	if d.Sending.ReminderDays == 0 || s.Delivery != ByEmail || s.AutomaticReminders >= MaxAutomaticReminders {
 		return time.Time{}
 	}
 	last := slices.MaxFunc([]time.Time{s.TurnAt, s.RemindedAt, s.RestartedAt}, time.Time.Compare)

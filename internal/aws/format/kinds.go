@@ -54,7 +54,8 @@ var kinds = [...]row{
 	// the form, the date format, the certificate option, names in cc and requests for new links. A signer gains corrections,
 	// activity, opening, uploads and the state of a code's mail. A field gains a name, a value, limits, a file and further types.
 	// A seal gains the certificate's pages, the trail's hash and the files beside it.
-	Document:     {name: "document", current: 3},
+	// 4: a signer can approve, take part in person with a host, and forward their turn.
+	Document:     {name: "document", current: 4},
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},
 	Run:          {name: "run", current: 1},
