@@ -116,7 +116,10 @@ func (c *Client) api(ctx context.Context, method, path string, in any, options .
 	for _, option := range options {
 		option(r.header)
 	}
-	if in != nil {
+	if csv, isCSV := in.(csvBody); isCSV {
+		r.body = csv
+		r.header.Set("Content-Type", "text/csv; charset=utf-8")
+	} else if in != nil {
 		body, err := json.Marshal(in)
 		if err != nil {
 			return response{}, err
