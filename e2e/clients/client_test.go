@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"sync"
@@ -32,7 +33,12 @@ func newGoClient(t *testing.T) (context.Context, *client.Client) {
 
 func TestGoClientTestsCallEveryMethod(t *testing.T) {
 	t.Parallel()
-	source := slices.Concat(cliRead(t, "client_test.go"), cliRead(t, "client_packet_test.go"))
+	files, err := filepath.Glob("client*_test.go")
+	rig.Must(t, err)
+	var source []byte
+	for _, file := range files {
+		source = append(source, cliRead(t, file)...)
+	}
 	for method := range reflect.TypeFor[*client.Client]().Methods() {
 		if !bytes.Contains(source, []byte("api."+method.Name+"(")) {
 			t.Errorf("no test here calls %s", method.Name)

@@ -62,9 +62,9 @@ func (r *reader) homeOf(name string) (lang.Text, bool) {
 		for member, path := range pathsIn(r.registry, r.root) {
 			r.homes[fold(member)] = textOtherPart.With(path)
 		}
-		// A caller who sends back an object that they have read sends its id too, and expects nothing of it.
+		// A caller who sends back an object that they have read sends its ids too, and expects nothing of them.
 		// Outside a field, "file" and "options" are everyday words, and no attempt at a field's members.
-		for _, member := range []string{"id", "file", "options"} {
+		for _, member := range []string{"id", "document_id", "file", "options"} {
 			delete(r.homes, member)
 		}
 	}
