@@ -26,7 +26,7 @@ func costPerDocument(ctx context.Context, s meteredStack) ([]row, error) {
 	return s.costs(ctx,
 		costCase{"cost_per_document", paperEstimate, "One document", journey{}},
 		costCase{"cost_with_pages", 0, "With pages and transfer", journey{browses: true}},
-		costCase{"cost_of_10_mb", 0, "A document of 10 MB", journey{large: true}})
+		costCase{"cost_of_10_mb", 0, "A document of 10 MB", journey{size: largeBytes}})
 }
 
 func withoutAttachments(s *settings.Settings) { s.MailAttachments = "false" }

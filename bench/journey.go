@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -24,7 +25,7 @@ import (
 const (
 	contractPages = 10
 	contractBytes = 1_000_000
-	largeBytes    = 10_000_000
+	largeBytes    = 10_000_000 // about the largest that mail carries
 	pictureWidth  = 1600
 )
 
@@ -39,8 +40,8 @@ type journey struct {
 	meteredStack
 	// browses makes each signer load the page, the files that it names, and each page's picture and text.
 	browses bool
-	// large sends a file that is about the largest that mail carries.
-	large      bool
+	// size is that of the file in bytes, or zero for contractBytes.
+	size       int
 	id         string
 	downloaded int
 }
@@ -89,12 +90,7 @@ func (j *journey) send(ctx context.Context) error {
 	return j.Idle(ctx)
 }
 
-func (j *journey) fileBytes() int {
-	if j.large {
-		return largeBytes
-	}
-	return contractBytes
-}
+func (j *journey) fileBytes() int { return cmp.Or(j.size, contractBytes) }
 
 // passScan publishes the verdict that GuardDuty would.
 func (j *journey) passScan(ctx context.Context) error {

@@ -47,6 +47,7 @@ var measurements = []measurement{
 	{[]string{"signature_to_download"}, onStack(signatureToDownload)},
 	{[]string{"cost_per_document", "cost_with_pages", "cost_of_10_mb"}, onStack(costPerDocument)},
 	{[]string{"cost_without_attachments"}, onStackWith(withoutAttachments, costWithoutAttachments)},
+	{[]string{"template_send", "template_send_calls", "template_send_time"}, onStack(templateSend)},
 	{[]string{"idle_month"}, onStack(idleMonth)},
 }
 
@@ -61,6 +62,9 @@ var targets = map[string]target{
 	"cold_start":            atMostTimes(2),
 	"read_at_10x":           atMostTimes(1.2),
 	"cost_per_document":     atMost(0.003),
+	"template_send":         atMostTimes(0.5),
+	"template_send_calls":   atMostTimes(0.5),
+	"template_send_time":    atMostTimes(0.5),
 }
 
 func main() {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -26,11 +27,20 @@ import (
 // logBytesPerInvocation is an allowance for Lambda's own three lines, the access log and a metric.
 const logBytesPerInvocation = 1024
 
+// work is what functions have done, whatever its price.
+type work struct {
+	calls int
+	took  time.Duration
+}
+
 // meter turns what a stack's functions do into a bill.
 type meter struct {
 	mu        sync.Mutex
 	used      bill
 	itemsRead int
+	work      work
+	// leftOut names the functions whose calls and invocations do not count.
+	leftOut []string
 	// items holds what was last put under each key, since the price of a write depends on what it replaces.
 	items    map[string]tableItem
 	unpriced error
@@ -47,12 +57,34 @@ func (m *meter) take() (used bill, itemsRead int, err error) {
 	return used, itemsRead, m.unpriced
 }
 
-func (m *meter) attach(_ string, cfg *aws.Config) {
+// takeWork returns the work since its last call.
+func (m *meter) takeWork() (done work) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	done, m.work = m.work, work{}
+	return done
+}
+
+func (m *meter) leaveOut(functions ...string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.leftOut = functions
+}
+
+func (m *meter) counts(function string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return !slices.Contains(m.leftOut, function)
+}
+
+func (m *meter) attach(function string, cfg *aws.Config) {
 	count := middleware.InitializeMiddlewareFunc("meter", func(
 		ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler,
 	) (middleware.InitializeOutput, middleware.Metadata, error) {
 		out, metadata, err := next.HandleInitialize(ctx, in)
-		m.called(in.Parameters, out.Result, err == nil)
+		if m.counts(function) {
+			m.called(in.Parameters, out.Result, err == nil)
+		}
 		return out, metadata, err
 	})
 	cfg.APIOptions = append(cfg.APIOptions, func(s *middleware.Stack) error { return s.Initialize.Add(count, middleware.Before) })
@@ -62,6 +94,7 @@ func (m *meter) attach(_ string, cfg *aws.Config) {
 func (m *meter) called(input, output any, succeeded bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.work.calls++
 	if m.calledTable(input, output, succeeded) {
 		return
 	}
@@ -105,7 +138,9 @@ type meteredHandler struct {
 func (h meteredHandler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 	start := time.Now()
 	response, err := h.handler.Invoke(ctx, payload)
-	h.meter.invoked(h.function, payload, time.Since(start))
+	if h.meter.counts(h.function) {
+		h.meter.invoked(h.function, payload, time.Since(start))
+	}
 	return response, err
 }
 
@@ -120,6 +155,7 @@ func (m *meter) invoked(function string, payload []byte, took time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.unpriced = errors.Join(m.unpriced, err)
+	m.work.took += took
 	m.used[lambdaRequests]++
 	m.used[lambdaTime] += math.Ceil(took.Seconds()*1000) / 1000 * float64(f.MemoryMB) / 1024
 	m.used[logData] += float64(logBytesPerInvocation) / gigabyte
