@@ -14,7 +14,10 @@ const (
 	ToApprove Action = "approve"
 )
 
-var textApproverHasNoField = lang.T("document.approver_has_no_field")
+var (
+	textApproverHasNoField = lang.T("document.approver_has_no_field")
+	errAlreadyAnswered     = problem.New(problem.Conflict, "document.already_answered")
+)
 
 func (a Action) clean() (Action, error) {
 	switch a {

@@ -48,6 +48,8 @@ const (
 	SignerVerified     EventType = "signer.verified"
 	LinkCreated        EventType = "signer.link_created"
 	SignerHandedOver   EventType = "signer.handed_over"
+	SignerHandedBack   EventType = "signer.handed_back"
+	HostCalled         EventType = "signer.host_called"
 	LinkRevealed       EventType = "signer.link_revealed"
 	FieldAdded         EventType = "field.added"
 	FieldChanged       EventType = "field.changed"

@@ -23,12 +23,15 @@ type Act struct {
 // MaySign refuses a signer who cannot sign or decline now.
 func (d *Document) MaySign(id string, now time.Time) (*Signer, error) {
 	if s, err := d.Signer(id); err == nil && !s.DecidedAt.IsZero() {
+		if s.Approves() {
+			return nil, errAlreadyAnswered
+		}
 		return nil, errAlreadyDone
 	}
 	return d.acting(id, now)
 }
 
-// Sign records a signature and passes the turn. After the last one the document is signed, and waits for its seal.
+// Sign records a signature or an approval, and passes the turn. After the last one the document is signed, and waits for its seal.
 func (d *Document) Sign(id string, act Act, now time.Time) ([]Event, error) {
 	s, err := d.MaySign(id, now)
 	if err != nil {
@@ -38,11 +41,23 @@ func (d *Document) Sign(id string, act Act, now time.Time) ([]Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Status, s.DecidedAt, s.TimeZone, s.MarksSHA256 = HasSigned, now, act.TimeZone, act.MarksSHA256
-	s.SignedIn = act.Language
-	events := happened(SignerSigned, id, "email", s.Email, "name", s.Name, "consent", act.Consent, "time_zone", act.TimeZone,
+	s.decide(HasSigned, now)
+	s.TimeZone, s.MarksSHA256, s.SignedIn = act.TimeZone, act.MarksSHA256, act.Language
+	event := SignerSigned
+	if s.Approves() {
+		event = SignerApproved
+	}
+	events := happened(event, id, "email", s.Email, "name", s.Name, "host", d.HostOf(s), "consent", act.Consent, "time_zone", act.TimeZone,
 		"marks_sha256", act.MarksSHA256, "working_sha256", d.Preparation.WorkingSHA256)
 	return slices.Concat(attached, events, d.passTurn(now)), nil
+}
+
+// decide ends a link that is open on a host's device, which goes to others next. The result is mailed with another.
+func (s *Signer) decide(status SignerStatus, now time.Time) {
+	s.Status, s.DecidedAt = status, now
+	if s.HandedLink == s.LinkGeneration {
+		s.replaceLink()
+	}
 }
 
 // Decline ends the document: nobody else can sign, and nobody after this signer is invited.
@@ -54,9 +69,10 @@ func (d *Document) Decline(id, reason string, now time.Time) ([]Event, error) {
 	if reason, err = cleanText(reason, MaxText, "reason"); err != nil {
 		return nil, err
 	}
-	s.Status, s.DecidedAt, s.DeclineReason = HasDeclined, now, reason
+	s.decide(HasDeclined, now)
+	s.DeclineReason = reason
 	d.Status, d.EndedAt = Declined, now
-	return happened(SignerDeclined, id, "email", s.Email, "name", s.Name, "reason", reason), nil
+	return happened(SignerDeclined, id, "email", s.Email, "name", s.Name, "action", string(s.Action), "host", d.HostOf(s), "reason", reason), nil
 }
 
 // SealTrouble is a seal that has failed so far. It is retried until it works.

@@ -52,6 +52,8 @@ type Signer struct {
 	SignerOptions
 	// Host is the address of whoever handed over their device, if that was not the sender. HostOf reads it.
 	Host string `json:"host,omitempty"`
+	// HandedLink is the generation of the link that was last opened on the host's device.
+	HandedLink int `json:"handed_link,omitempty"`
 	// Forwards names those who had the turn and handed it on, oldest first.
 	Forwards []Forward `json:"forwards,omitempty"`
 

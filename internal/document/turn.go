@@ -48,6 +48,10 @@ func (d *Document) passTurn(now time.Time) []Event {
 		s.TurnAt, s.ExpiresAt = now, d.deadline(s, now)
 		s.replaceLink()
 		events = append(events, happened(SignerActivated, s.ID, "expires_at", s.ExpiresAt.Format(time.RFC3339))...)
+		// The host of the first turn has only just sent the document. A later one has to be told.
+		if first > 0 && s.Delivery == InPerson && d.Mode == account.Live {
+			events = append(events, happened(HostCalled, s.ID, "host", d.HostOf(s))...)
+		}
 	}
 	return events
 }
