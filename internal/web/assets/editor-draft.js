@@ -4,7 +4,7 @@ import { byId, text } from "./editor-dom.js";
 import { freeOption, groupOf, isButton, newGroup, nextPlace } from "./editor-groups.js";
 import { fieldType } from "./field-types.js";
 
-/** @typedef {{id: string, email: string, name: string, delivery?: string, group?: number, verification?: string, language?: string}} Signer */
+/** @typedef {{id: string, email: string, name: string, delivery?: string, group?: number, verification?: string, language?: string, action?: string, allow_forwarding?: boolean}} Signer */
 /** @typedef {{page: number, x: number, y: number, width: number, height: number}} Box */
 /**
  * @typedef {object} Members What only some types take. A field can have others, which the editor leaves as they are.
@@ -24,7 +24,7 @@ import { fieldType } from "./field-types.js";
 /** @typedef {{width: number, height: number}} Size */
 /** @typedef {{delivery?: string, verification?: string}} Defaults What holds for a signer who has no choice of their own. */
 
-/** @type {{arrangement: Arrangement, pages: Size[], defaults: Defaults, has_form: boolean, max_signers: number, max_fields: number}} */
+/** @type {{arrangement: Arrangement, pages: Size[], defaults: Defaults, has_form: boolean, is_template: boolean, max_signers: number, max_fields: number}} */
 export const start = JSON.parse(byId("editor").dataset.start ?? "");
 export const documentURL = byId("editor").dataset.url ?? "";
 
@@ -73,6 +73,9 @@ export const blankSigner = () => ({ id: crypto.randomUUID(), email: "", name: ""
 
 /** @param {Signer} signer */
 export const fieldsOf = (signer) => draft.fields.filter((field) => field.signer_id === signer.id);
+
+/** @param {Signer} signer */
+export const approves = (signer) => signer.action === "approve";
 
 /** @param {Signer} signer A row that nobody has filled in is neither saved nor sent. */
 export const isBlank = (signer) => !signer.email.trim() && !signer.name.trim() && fieldsOf(signer).length === 0;

@@ -199,4 +199,11 @@ export function startSaving() {
   changes.addEventListener("typing", () => saveSoon("typing"));
   document.addEventListener("visibilitychange", save);
   addEventListener("online", save);
+  // These links lead to pages that show what the server has.
+  for (const link of document.querySelectorAll("a[data-saves-first]")) {
+    link.addEventListener("click", async (event) => {
+      event.preventDefault();
+      if (await save()) location.assign(link.getAttribute("href") ?? "");
+    });
+  }
 }

@@ -1,12 +1,12 @@
-// Checks the draft, opens the send dialog, sends, and finds out what counted if no answer comes.
+// Opens the send dialog, sends, and finds out what counted if no answer comes.
 
 import { call, patienceMs, Refusal } from "./editor-call.js";
+import { checkDraft } from "./editor-check.js";
 import { byId, find, show, text } from "./editor-dom.js";
-import { changed, documentURL, draft, fieldsOf, isBlank, select } from "./editor-draft.js";
+import { documentURL, draft } from "./editor-draft.js";
 import { lockForm, markForm, watchForm } from "./editor-form.js";
 import { showMistake } from "./editor-inspector.js";
-import { confirmSaved, draftURL, explain, markMistakes, revision, save, saveSoon, trouble } from "./editor-save.js";
-import { focusSigner } from "./editor-signers.js";
+import { draftURL, explain, markMistakes, revision, save, saveSoon, trouble } from "./editor-save.js";
 import { drawRecipients, drawWarnings } from "./editor-summary.js";
 
 const dialog = find("#send-dialog", HTMLDialogElement);
@@ -18,43 +18,8 @@ let attempts = 0;
 /** Whether a request to send is without an answer, and the draft has not been read since. */
 let isInDoubt = false;
 
-function dropBlankSigners() {
-  const filledIn = draft.signers.filter((signer) => !isBlank(signer));
-  const kept = filledIn.length > 0 ? filledIn : draft.signers.slice(0, 1);
-  if (kept.length === draft.signers.length) return;
-  draft.signers = kept;
-  if (!kept.some(({ id }) => id === draft.signerId)) draft.signerId = kept[0].id;
-  changed("edit");
-}
-
-/** Marks every signer without a field, and returns the first who cannot be sent to for any reason. */
-function firstMistake() {
-  for (const signer of draft.signers) {
-    if (draft.mistakes.has(signer.id)) continue;
-    if (!signer.email.trim()) draft.mistakes.set(signer.id, { member: "email", message: text("needs-address") });
-    else if (fieldsOf(signer).length === 0) draft.mistakes.set(signer.id, { member: "fields", message: text("needs-field") });
-  }
-  const first = draft.signers.find(({ id }) => draft.mistakes.has(id));
-  if (first) draft.signerId = first.id;
-  changed("view");
-  return first;
-}
-
 async function review() {
-  const button = byId("open-send");
-  if (button.ariaDisabled === "true") return;
-  select(undefined);
-  dropBlankSigners();
-  button.ariaDisabled = "true";
-  const stored = await confirmSaved();
-  button.ariaDisabled = null;
-  // A field's mistake can have been put right in another field.
-  for (const { id } of draft.fields) draft.mistakes.delete(id);
-  if (stored) markMistakes(stored.mistakes, stored);
-  const wrong = firstMistake();
-  if (wrong) return focusSigner(wrong);
-  const wrongField = draft.fields.find(({ id }) => draft.mistakes.has(id));
-  if (wrongField) return showMistake(wrongField);
+  const stored = await checkDraft(byId("open-send"));
   if (!stored) return;
   drawRecipients();
   drawWarnings(stored.signers.map(({ email }) => email));

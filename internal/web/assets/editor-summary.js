@@ -1,7 +1,7 @@
 // What the send dialog says of the draft: who gets it, until when they can sign, and what looks like a slip.
 
 import { byId, show, text } from "./editor-dom.js";
-import { draft, fieldsOf, isWithPrevious, nameOf, start, usesForm } from "./editor-draft.js";
+import { approves, draft, fieldsOf, isWithPrevious, nameOf, start, usesForm } from "./editor-draft.js";
 import { readForm } from "./editor-form.js";
 import { groupsIn } from "./editor-groups.js";
 import { paint } from "./editor-signers.js";
@@ -32,7 +32,7 @@ function readDays() {
  * @param {Days} days
  */
 function longestTurn(signer, { expiry, reminder }) {
-  const isReminded = (signer.delivery || start.defaults.delivery) !== "none";
+  const isReminded = (signer.delivery || start.defaults.delivery || "email") === "email";
   return expiry + (isReminded ? limits.max_reminders * reminder : 0);
 }
 
@@ -84,7 +84,7 @@ export function drawWarnings(addresses) {
     if (numbers.length > 1) warnings.push(text("same-address", { email, numbers: new Intl.ListFormat(language).format(numbers) }));
   }
   for (const signer of draft.signers) {
-    if (!fieldsOf(signer).some(({ type }) => type === "signature")) warnings.push(text("no-signature", { signer: nameOf(signer.id) }));
+    if (!approves(signer) && !fieldsOf(signer).some(({ type }) => type === "signature")) warnings.push(text("no-signature", { signer: nameOf(signer.id) }));
   }
   for (const [first, second] of groupsIn(draft.fields)) {
     if (!second && !first.form) warnings.push(text("group-alone", { name: first.name ?? "" }));

@@ -1,7 +1,7 @@
 // The bar that adds fields.
 
 import { byId, find, show, text } from "./editor-dom.js";
-import { addField, changed, changes, draft, numberOf, select, start } from "./editor-draft.js";
+import { addField, approves, changed, changes, draft, numberOf, select, start } from "./editor-draft.js";
 import { focusField, measureBars, placeInView, revealField } from "./editor-sheets.js";
 import { offerSigners, paint } from "./editor-signers.js";
 
@@ -47,7 +47,7 @@ function draw() {
   paint(tools, draft.signerId);
   show(byId("tool-number"), String(numberOf(draft.signerId)));
   for (const kind of kinds) {
-    kind.disabled = isFull;
+    kind.disabled = isFull || draft.signers.every(approves);
     kind.setAttribute("aria-pressed", String(draft.aim === kind.value));
   }
   show(byId("hint"), draft.aim ? text("aim") : text(isFull ? "full" : "choose", { count: start.max_fields }));

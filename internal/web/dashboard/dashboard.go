@@ -22,7 +22,7 @@ import (
 )
 
 //go:embed templates/*
-var templates embed.FS
+var pageFiles embed.FS
 
 const maxFormBytes = 1 << 20
 
@@ -53,7 +53,7 @@ type dashboard struct {
 
 // Handler serves the dashboard. Every change is a POST, and is refused if it comes from another origin.
 func Handler(s settings.Settings, services Services, now func() time.Time) http.Handler {
-	d := &dashboard{Services: services, baseURL: s.BaseURL, prefix: s.Prefix, now: now, site: page.New(s, templates), mux: http.NewServeMux()}
+	d := &dashboard{Services: services, baseURL: s.BaseURL, prefix: s.Prefix, now: now, site: page.New(s, pageFiles), mux: http.NewServeMux()}
 	d.accountRoutes()
 	d.documentRoutes()
 	d.attachmentRoutes()

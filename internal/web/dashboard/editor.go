@@ -30,6 +30,9 @@ func (d *dashboard) editorRoutes() {
 // editorView is what the editor's page is made from.
 type editorView struct {
 	*document.Document
+	// Path is that of the draft's or template's own page. The script's routes are below it.
+	Path, Title string
+	IsTemplate  bool
 	// Start is the script's first state, as JSON.
 	Start string
 	Pages []editorPage
@@ -76,14 +79,20 @@ func showEditor(q *request) error {
 	if err != nil {
 		return err
 	}
-	view := editorView{Document: d, Pages: q.editorPages(d, layout), Limit: limit, DateFormats: q.dateFormats()}
+	return q.openEditor(editorView{Document: d, Path: pathOf(d), Title: d.Filename, Limit: limit}, layout)
+}
+
+// openEditor completes a view that says what is edited.
+func (q *request) openEditor(view editorView, layout *document.Layout) error {
+	d := view.Document
+	view.Pages, view.DateFormats = q.editorPages(view.Path, d, layout), q.dateFormats()
 	view.markFiles()
 	form, err := layout.FormSpecs()
 	if view.FormBoxes = len(form); err != nil {
 		view.FormRefusal = new(problem.From(err).Message())
 	}
 	start, err := json.Marshal(map[string]any{
-		"arrangement": d.Arrangement(), "pages": layout.Pages, "defaults": d.Defaults, "has_form": len(form) > 0,
+		"arrangement": d.Arrangement(), "pages": layout.Pages, "defaults": d.Defaults, "has_form": len(form) > 0, "is_template": view.IsTemplate,
 		"max_signers": document.MaxSigners, "max_fields": document.MaxFields,
 		"max_days": document.MaxExpiryDays, "max_reminders": document.MaxAutomaticReminders,
 	})
@@ -114,13 +123,13 @@ func (q *request) dateFormats() (formats []option) {
 	return formats
 }
 
-func (q *request) editorPages(d *document.Document, layout *document.Layout) []editorPage {
+func (q *request) editorPages(path string, d *document.Document, layout *document.Layout) []editorPage {
 	pages := make([]editorPage, len(layout.Pages))
 	for i, size := range layout.Pages {
 		p := editorPage{Number: i + 1, Width: int(math.Ceil(size.Width)), Height: int(math.Ceil(size.Height))}
 		var sources []string
 		for _, width := range preview.Widths {
-			p.Source = fmt.Sprintf("%s/app/documents/%s/pages/%d?width=%d&v=%s", q.baseURL, d.ID, p.Number, width, preview.Version(d))
+			p.Source = fmt.Sprintf("%s%s/pages/%d?width=%d&v=%s", q.baseURL, path, p.Number, width, preview.Version(d))
 			sources = append(sources, fmt.Sprintf("%s %dw", p.Source, width))
 		}
 		p.SourceSet = strings.Join(sources, ", ")
@@ -134,6 +143,10 @@ func showPagePicture(q *request) error {
 	if err != nil {
 		return err
 	}
+	return q.answerPicture(d)
+}
+
+func (q *request) answerPicture(d *document.Document) error {
 	// What is not a number is 0, which is no page and no width.
 	number, _ := strconv.Atoi(q.r.PathValue("page"))
 	width, _ := strconv.Atoi(q.r.FormValue("width"))

@@ -29,7 +29,7 @@ func matches(t *testing.T, files fs.FS, glob, pattern string) map[string][]strin
 }
 
 func TestEveryPostedFormHasItsToken(t *testing.T) {
-	for name, forms := range matches(t, templates, "templates/*", `(?is)<form[^>]*method="?post.*?</form>`) {
+	for name, forms := range matches(t, pageFiles, "templates/*", `(?is)<form[^>]*method="?post.*?</form>`) {
 		for _, form := range forms {
 			if strings.Count(form, "{{once}}") != 1 {
 				t.Errorf("%s: put {{once}} into %.100s", name, form)
