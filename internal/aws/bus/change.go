@@ -50,11 +50,13 @@ var interests = map[string][]document.EventType{
 	topology.WorkflowWake: {
 		document.DocumentSent, document.SignerSigned, document.SignerDeclined, document.SignerExpired,
 		document.DocumentArchived, document.DocumentDeleted, document.DocumentCancelled, document.SignerCorrected, document.SignerReopened,
+		document.SignerApproved, document.SignerForwarded,
 	},
-	topology.Webhook: webhook.EventTypes(),
+	// An approval is reported as signer.signed.
+	topology.Webhook: append(webhook.EventTypes(), document.SignerApproved),
 	topology.Mail: {
 		document.SignerInvited, document.SignerReminded, document.DocumentCompleted, document.SignerDeclined, document.SignerExpired,
-		document.DocumentCancelled, document.CodeRequested, document.LinkRequested,
+		document.DocumentCancelled, document.CodeRequested, document.LinkRequested, document.SignerForwarded, document.HostCalled,
 	},
 }
 
