@@ -67,6 +67,7 @@ func (c config) check() error {
 		f = append(f, fmt.Errorf("embed_origins: %w", err))
 	}
 	f.require(c.LoadScale >= 1 && c.LoadScale <= maxLoadScale, "load_scale", c.LoadScale, fmt.Sprint("from 1 to ", maxLoadScale))
+	f.require(c.MailRate == nil || c.mailRate() >= 1, "mail_rate", c.mailRate(), "1 or more")
 	c.checkKeySpecs(&f)
 	c.checkMail(&f)
 	c.checkClamd(&f)

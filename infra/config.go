@@ -39,6 +39,9 @@ type config struct {
 	// MailAttachments is true if absent.
 	MailAttachments *bool `json:"mail_attachments"`
 
+	// MailRate is the mail service's limit of mails a second.
+	MailRate *float64 `json:"mail_rate"`
+
 	EmbedOrigins []string `json:"embed_origins"`
 
 	// MailIdentity has the stack create an SES identity for MailFrom's domain or address. Empty, the operator has one.
@@ -124,6 +127,9 @@ func (c config) lockYears() int {
 	}
 	return *c.ArchiveLockYears
 }
+
+// mailRate is zero if the setting is absent, so that the functions' default applies.
+func (c config) mailRate() float64 { return *cmp.Or(c.MailRate, new(0.0)) }
 
 func (c config) mailAttachments() string {
 	return strconv.FormatBool(c.MailAttachments == nil || *c.MailAttachments)

@@ -96,6 +96,7 @@ func (b functionBuilder) environment(f topology.Function) (map[string]*string, e
 		EmbedOrigins:         b.embedOrigins(),
 		MailConfigurationSet: b.configurationSet(),
 		MailAttachments:      b.mailAttachments(),
+		MailRate:             b.mailRate(),
 		SMTPURL:              b.SMTPURL,
 		SMTPSecretID:         b.SMTPSecretARN,
 	}.Environment())

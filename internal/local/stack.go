@@ -142,6 +142,9 @@ func (s *Stack) start(ctx context.Context) (err error) {
 	return nil
 }
 
+// inboxRate stands in for SES's sending rate, so that a batch takes little time and can still be watched.
+const inboxRate = 60
+
 func (s *Stack) provision(ctx context.Context) (err error) {
 	name := "paraph"
 	if s.options.AWSEndpoint != "" {
@@ -153,6 +156,7 @@ func (s *Stack) provision(ctx context.Context) (err error) {
 	}
 	s.Settings.BaseURL = s.BaseURL
 	s.Settings.RateScale = cmp.Or(s.options.RateScale, s.Settings.RateScale)
+	s.Settings.MailRate = inboxRate
 	if s.options.ChangeSettings != nil {
 		s.options.ChangeSettings(&s.Settings)
 	}

@@ -58,6 +58,8 @@ type Settings struct {
 	MailFrom string `env:"PARAPH_MAIL_FROM"`
 	// MailConfigurationSet names the SES configuration set that publishes bounces to EventBridge.
 	MailConfigurationSet string `env:"PARAPH_MAIL_CONFIGURATION_SET"`
+	// MailRate is how many mails a second the mail service takes. Batches use half of that.
+	MailRate float64 `env:"PARAPH_MAIL_RATE" envDefault:"14"`
 	// MailAttachments, if false, keeps the sealed file out of the completion mail. AttachesFiles interprets it.
 	MailAttachments string `env:"PARAPH_MAIL_ATTACHMENTS"`
 	// SMTPURL, if set, sends mail to smtp://[user@]host[:port] or smtps://[user@]host[:port], and not to SES.
@@ -89,6 +91,9 @@ var colorPattern = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
 func (s Settings) Check() error {
 	if !colorPattern.MatchString(s.BrandColor) {
 		return fmt.Errorf("PARAPH_BRAND_COLOR is %q, and must be # and six hexadecimal digits, such as #1f3a8a", s.BrandColor)
+	}
+	if s.MailRate < 0 {
+		return fmt.Errorf("PARAPH_MAIL_RATE is %v, and must be above 0", s.MailRate)
 	}
 	if _, err := s.Embedders(); err != nil {
 		return err
