@@ -63,6 +63,13 @@ type Document struct {
 	// Variables are filled into every DOCX. They belong in no log or webhook.
 	Variables Variables `json:"variables,omitempty"`
 
+	// Reuse is set only on a template.
+	Reuse *Reuse `json:"reuse,omitempty"`
+	// TemplateID names the template that the document was made from, which can be gone.
+	TemplateID string `json:"template_id,omitempty"`
+	// PublicLinkID is the link through which the first signer asked for the document.
+	PublicLinkID string `json:"public_link_id,omitempty"`
+
 	Preparation Preparation `json:"preparation"`
 	// Failure is why the file cannot be used, or why the document could not be sent.
 	Failure *Failure `json:"failure,omitempty"`

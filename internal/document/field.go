@@ -43,6 +43,8 @@ type Field struct {
 	FilePage int `json:"file_page,omitempty"`
 	// Anchor is the placeholder that made the field. It is nil for a field that was placed by coordinates.
 	Anchor *Placeholder `json:"anchor,omitempty"`
+	// AnchorPlace says, from 1, which of the placeholders with Anchor's text the field follows when variables move them.
+	AnchorPlace int `json:"anchor_place,omitempty"`
 }
 
 // Placeholder is an anchor's text as it stands in the file, and the box around its letters.

@@ -29,6 +29,8 @@ type Preparation struct {
 	// Upload names the one copy of the first upload that counts, and the other files' names follow from it.
 	// Work on any other copy is ignored.
 	Upload string `json:"upload,omitempty"`
+	// Copied says that the originals came clean from a document or a template, and so are not where the scanner looks.
+	Copied bool `json:"copied,omitempty"`
 	// Since and Retries tell when a file last took a step or the stage was restarted, and how often it has been since.
 	Since   time.Time `json:"since,omitzero"`
 	Retries int       `json:"retries,omitempty"`
@@ -182,13 +184,21 @@ func (d *Document) RecordInspection(found Inspection, now time.Time) []Event {
 	if d.Preparation.Stage != Inspecting {
 		return nil
 	}
+	unready := *d
 	d.enter(Ready, now)
 	p := &d.Preparation
 	p.OriginalSHA256, p.WorkingSHA256, p.PageCount = cmp.Or(p.OriginalSHA256, found.OriginalSHA256), found.WorkingSHA256, len(found.Layout.Pages)
 	p.FileStarts = found.Layout.FileStarts
+	d.Fields = slices.Clone(d.Fields)
+	if err := d.followAnchors(found.Layout); err != nil {
+		*d = unready
+		return d.Reject(failureOf(err))
+	}
 	d.placeWaiting(found.Layout)
-	events := happened(DocumentPrepared, "",
-		"original_sha256", p.OriginalSHA256, "working_sha256", p.WorkingSHA256, "page_count", itoa(p.PageCount))
+	events := d.preparedEvent()
+	if d.IsTemplate() {
+		return append(events, d.matchWorkingFile(found.Layout)...)
+	}
 	if !d.SendRequested() {
 		return events
 	}
@@ -197,6 +207,11 @@ func (d *Document) RecordInspection(found Inspection, now time.Time) []Event {
 		return append(events, d.fail(failureOf(err))...)
 	}
 	return append(events, sent...)
+}
+
+func (d *Document) preparedEvent() []Event {
+	p := d.Preparation
+	return happened(DocumentPrepared, "", "original_sha256", p.OriginalSHA256, "working_sha256", p.WorkingSHA256, "page_count", itoa(p.PageCount))
 }
 
 // failureOf turns the refusal that a waiting caller would have got into the failure that is stored.

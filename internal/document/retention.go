@@ -22,6 +22,8 @@ type Deletion struct {
 	Purged bool `json:"purged,omitempty"`
 	// ForGood is set if no old version of a file may stay either: after an erasure, or at the end of the account's retention.
 	ForGood bool `json:"for_good,omitempty"`
+	// Reserved is set if the document is not deleted, but yet to be made.
+	Reserved bool `json:"reserved,omitempty"`
 	// Cancelled holds what the mails about a recent cancellation need, since they may not have gone out yet.
 	Cancelled *Document `json:"cancelled,omitempty"`
 }
@@ -105,6 +107,10 @@ func (d *Document) stillToTell(now time.Time) *Document {
 // DeleteAt is when the document is deleted unasked, or zero if it is kept.
 func (d *Document) DeleteAt() time.Time {
 	switch {
+	case d.IsTemplate() && d.Reuse.Frozen != nil:
+		return d.Reuse.Frozen.Until
+	case d.IsTemplate():
+		return time.Time{}
 	case d.Mode == account.Test:
 		return d.CreatedAt.Add(keepFor)
 	case d.ViaAPI && (d.Status == Draft || d.Status == Failed):

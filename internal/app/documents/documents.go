@@ -97,6 +97,14 @@ var unavailable = map[account.Mode]*problem.Error{
 	account.Test: problem.New(problem.TestModeUnavailable, "documents.unavailable.test"),
 }
 
+// CanSeal refuses a mode in which a document could be signed but never sealed.
+func (s *Service) CanSeal(ctx context.Context, by access.Caller, mode account.Mode) error {
+	if err := by.Check(access.SendDocuments); err != nil {
+		return err
+	}
+	return s.canSeal(ctx, mode)
+}
+
 // canSeal refuses work that could be signed but never sealed.
 func (s *Service) canSeal(ctx context.Context, mode account.Mode) error {
 	return refuseUnavailable(ctx, mode, s.sealKeys.Check(ctx, string(mode)))

@@ -64,8 +64,13 @@ type Copy struct {
 func Original(d *document.Document) Copy { return Frozen(d, 0) }
 
 // Frozen returns the copy of the file at an index that the document has committed to, as it was uploaded.
+// One that came clean from another document lies with the working file, since all that arrives under ScanPrefix is scanned.
 func Frozen(d *document.Document, index int) Copy {
-	return Copy{Prefix: topology.ScanPrefix, DocumentID: d.ID, Upload: d.Original(index).Upload}
+	prefix := topology.ScanPrefix
+	if d.Preparation.Copied {
+		prefix = topology.DocumentPrefix
+	}
+	return Copy{Prefix: prefix, DocumentID: d.ID, Upload: d.Original(index).Upload}
 }
 
 // UnderScan returns the copy on which the file at an index awaits the scanner's verdict.

@@ -23,7 +23,7 @@ type Rule func(d *document.Document, now time.Time) ([]document.Event, error)
 // A rule that returns no events commits nothing.
 //
 // A commit is one transaction: the document, its audit entries, its outbox item, the account's counters,
-// the record of a seal and the caller's receipt. Once Update returns nil, all of it is stored and its events will be delivered.
+// the record of a seal and the caller's receipt and further writes. Once Update returns nil, all of it is stored and its events will be delivered.
 func (s *Store) Update(ctx context.Context, by Caller, id string, rule Rule) (*document.Document, error) {
 	return s.change(ctx, by, func() (*document.Document, error) { return s.Document(ctx, by, id) }, rule)
 }
@@ -79,20 +79,24 @@ func (s *Store) commit(ctx context.Context, by Caller, before *document.Document
 	d.UpdatedAt = now
 	change := bus.NewChange(d, entries)
 
-	counters, err := s.counters(ctx, by, before, d, now)
-	if err != nil {
+	var counters []Write
+	var result any = d
+	var err error
+	if d.IsTemplate() { // it counts toward no limit
+		result = document.Template{Document: d}
+	} else if counters, err = s.counters(ctx, by, before, d, now); err != nil {
 		return err
 	}
 	writes := []Write{s.put(documentItem(d))}
 	if len(entries) > 0 {
 		writes = append(writes, s.put(newItem(auditKey(d), 1, entries)))
 	}
-	writes, err = by.withReceipt(d, writes...)
+	writes, err = by.withReceipt(result, writes...)
 	if err != nil {
 		return err
 	}
 	discard := s.discardWrites(owners, d, now)
-	err = s.apply(ctx, slices.Concat(writes, s.outboxWrites(change, now), s.sealWrites(before, d), discard, counters)...)
+	err = s.apply(ctx, slices.Concat(writes, by.Also, s.outboxWrites(change, now), s.sealWrites(before, d), discard, counters)...)
 	if errors.Is(err, ErrConflict) && len(entries) > 0 {
 		err = s.recognise(ctx, d)
 	}

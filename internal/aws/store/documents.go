@@ -30,6 +30,8 @@ type Caller struct {
 	// Receipt, if set, makes the stored answer to an idempotent request from its result.
 	// It is written in the same transaction as the change.
 	Receipt func(result any) (Write, error)
+	// Also holds further writes for the transaction of a document's commit.
+	Also []Write
 }
 
 // System is Paraph working by itself.
@@ -66,12 +68,16 @@ type Summary struct {
 
 func documentItem(d *document.Document) item {
 	it := newItem(documentKey(d.ID), d.Version, d).dueAt(d.Due())
-	if d.Deletion == nil {
+	if d.Deletion == nil && (!d.IsTemplate() || d.Reuse.Frozen == nil) {
 		summary := Summary{*d, d.Progress()}
 		summary.Signers, summary.Fields, summary.AuditHash = nil, nil, ""
 		summary.MoreFiles, summary.Variables = nil, nil
 		summary.Message, summary.Copies, summary.CancelReason, summary.Typed = "", nil, "", document.Typed{}
-		it = it.listed(documentList(d.AccountID, d.Mode), listPosition(d), summary)
+		list := documentList(d.AccountID, d.Mode)
+		if d.IsTemplate() {
+			list, summary.Reuse = templateList(d.AccountID, d.Mode), &document.Reuse{Name: d.Reuse.Name}
+		}
+		it = it.listed(list, listPosition(d), summary)
 	}
 	return it
 }
@@ -89,12 +95,13 @@ func (s *Store) load(ctx context.Context, id string) (*document.Document, error)
 }
 
 // Document returns one document. One that is deleted, or not the caller's to see, is document.ErrNotFound.
+// So is a template, except to Paraph itself, which prepares it as any draft.
 func (s *Store) Document(ctx context.Context, by Caller, id string) (*document.Document, error) {
 	d, err := s.load(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	if !by.sees(d) || d.Gone(s.now()) {
+	if !by.sees(d) || d.Gone(s.now()) || d.IsTemplate() && by.Account != nil {
 		return nil, document.ErrNotFound
 	}
 	return d, nil
@@ -125,7 +132,7 @@ func Cursor(d *document.Document) string {
 // Documents lists an account's documents of one mode, newest first, without their signers and fields.
 // It returns at most limit of them, or all if limit is 0. The list can lag a moment behind a change.
 func (s *Store) Documents(ctx context.Context, accountID string, mode account.Mode, cursor string, limit int) ([]*document.Document, error) {
-	summaries, err := s.summaries(ctx, accountID, mode, cursor, limit)
+	summaries, err := s.summaries(ctx, documentList(accountID, mode), cursor, limit)
 	var found []*document.Document
 	for _, summary := range summaries {
 		found = append(found, &summary.Document)
@@ -137,7 +144,7 @@ func (s *Store) Documents(ctx context.Context, accountID string, mode account.Mo
 func (s *Store) Summaries(ctx context.Context, accountID string, modes []account.Mode, cursor string, limit int) ([]*Summary, error) {
 	var all []*Summary
 	for _, mode := range modes {
-		found, err := s.summaries(ctx, accountID, mode, cursor, limit)
+		found, err := s.summaries(ctx, documentList(accountID, mode), cursor, limit)
 		if err != nil {
 			return nil, err
 		}
@@ -149,8 +156,8 @@ func (s *Store) Summaries(ctx context.Context, accountID string, modes []account
 	return all[:min(len(all), limit)], nil
 }
 
-func (s *Store) summaries(ctx context.Context, accountID string, mode account.Mode, cursor string, limit int) ([]*Summary, error) {
-	in, err := newestFirst(documentList(accountID, mode), cursor, validPosition, limit)
+func (s *Store) summaries(ctx context.Context, list, cursor string, limit int) ([]*Summary, error) {
+	in, err := newestFirst(list, cursor, validPosition, limit)
 	if err != nil {
 		return nil, err
 	}

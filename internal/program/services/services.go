@@ -11,16 +11,29 @@ import (
 	"github.com/paraph/paraph/internal/app/login"
 	"github.com/paraph/paraph/internal/app/loginmail"
 	"github.com/paraph/paraph/internal/app/signing"
+	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/aws/sealkey"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf/text"
 	"github.com/paraph/paraph/internal/program/backend"
 	"github.com/paraph/paraph/internal/remote/post"
+	"github.com/paraph/paraph/internal/render/entry"
 )
 
 // Documents returns the use cases of documents.
-func Documents(b *backend.Backend) *documents.Service {
-	fonts := sync.OnceValues(func() (*text.Fonts, error) { return text.Load(b.Settings.FontDirectory) })
+func Documents(b *backend.Backend) *documents.Service { return documentsWith(b, lazyFonts(b)) }
+
+// Templates returns the use cases of templates.
+func Templates(b *backend.Backend) *templates.Service {
+	fonts := lazyFonts(b)
+	return templates.New(b.Store, b.Files, documentsWith(b, fonts), entry.Typesetter(fonts), sync.OnceValue(b.Queues), b.Now)
+}
+
+func lazyFonts(b *backend.Backend) func() (*text.Fonts, error) {
+	return sync.OnceValues(func() (*text.Fonts, error) { return text.Load(b.Settings.FontDirectory) })
+}
+
+func documentsWith(b *backend.Backend, fonts func() (*text.Fonts, error)) *documents.Service {
 	return documents.New(b.Store, b.Files, b.Links, sealkey.New(b.AWS, b.Settings, b.Now), fonts,
 		documents.Site{VerifyURL: b.Settings.VerifyURL(), Language: lang.Language(b.Settings.Language)}, b.Now)
 }
