@@ -50,6 +50,13 @@ var methods = map[string]string{
 	"test-expire":         "TestExpire",
 	"test-code":           "TestCode",
 
+	"create-template":  "CreateTemplate",
+	"list-templates":   "Templates",
+	"get-template":     "Template",
+	"replace-template": "ReplaceTemplate",
+	"delete-template":  "DeleteTemplate",
+	"send-template":    "SendTemplate",
+
 	"create-webhook":        "CreateWebhook",
 	"list-webhooks":         "Webhooks",
 	"get-webhook":           "Webhook",

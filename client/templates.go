@@ -43,19 +43,34 @@ type TemplateField struct {
 // TemplateInput says what a template is made from.
 type TemplateInput struct {
 	// DocumentID is that of a document whose file is ready. The template does not depend on it afterwards.
-	DocumentID string `json:"document_id"`
+	DocumentID string `json:"document_id,omitempty"`
 	Name       string `json:"name"`
 	// Roles has a name for each of the document's signers, in signing order.
-	Roles []string `json:"roles"`
+	Roles []string `json:"roles,omitempty"`
 }
 
 // TemplateSigner is the person who takes a role. An option that is zero stays the template's.
 type TemplateSigner struct {
-	Role     string   `json:"role"`
+	// Role can be empty if the template has only one.
+	Role     string   `json:"role,omitempty"`
 	Email    string   `json:"email"`
 	Name     string   `json:"name,omitempty"`
 	Delivery Delivery `json:"delivery,omitempty"`
 	SignerOptions
+	// NoForwarding overrules a role that allows it.
+	NoForwarding bool `json:"-"`
+}
+
+// MarshalJSON writes NoForwarding as the API takes it.
+func (s TemplateSigner) MarshalJSON() ([]byte, error) {
+	type plain TemplateSigner
+	if !s.NoForwarding {
+		return json.Marshal(plain(s))
+	}
+	return json.Marshal(struct {
+		plain
+		AllowForwarding bool `json:"allow_forwarding"`
+	}{plain: plain(s)})
 }
 
 // TemplateSendInput is what differs from one of a template's documents to the next. An option that is zero stays the template's.
@@ -101,7 +116,8 @@ func (c *Client) TemplatesPage(ctx context.Context, limit int, cursor string) (t
 	return page[Template](ctx, c, "/templates", limit, cursor)
 }
 
-// ReplaceTemplate makes a template anew under the id that it has. Documents that were made from it stay as they are.
+// ReplaceTemplate makes a template anew under the id that it has, or without a DocumentID only renames it and its roles.
+// Documents that were made from it stay as they are.
 func (c *Client) ReplaceTemplate(ctx context.Context, id string, in TemplateInput) (Template, error) {
 	return call[Template](ctx, c, http.MethodPut, templatePath(id), in)
 }

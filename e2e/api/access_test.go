@@ -63,6 +63,13 @@ var guardedRoutes = map[string]string{
 	"POST /test/documents/{document_id}/signers/{signer_id}/decline": "documents:write",
 	"POST /test/documents/{document_id}/signers/{signer_id}/expire":  "documents:write",
 	"GET /test/documents/{document_id}/signers/{signer_id}/code":     "documents:read",
+
+	"GET /templates":                     "documents:read",
+	"POST /templates":                    "documents:write",
+	"GET /templates/{template_id}":       "documents:read",
+	"PUT /templates/{template_id}":       "documents:write",
+	"DELETE /templates/{template_id}":    "documents:write",
+	"POST /templates/{template_id}/send": "documents:write documents:send",
 }
 
 // guardedTarget is something for every route to act on.
@@ -83,16 +90,31 @@ func newGuardedTarget(owner *rig.Caller) guardedTarget {
 	d.Sealed()
 	return guardedTarget{
 		document: d, ids: strings.NewReplacer("{document_id}", d.ID, "{signer_id}", signer, "{field_id}", field),
-		bodies: map[string]any{
-			"POST /documents":                                    rig.J{"filename": "contract.pdf"},
-			"POST /documents/create-and-send":                    rig.Envelope(1),
-			"POST /documents/{document_id}/cancel":               rig.J{"reason": "Withdrawn"},
-			"POST /documents/{document_id}/signature-fields":     rig.FieldFor(signer),
-			"POST /documents/{document_id}/signers":              rig.J{"email": "buyer@example.com"},
-			"PATCH /documents/{document_id}/signers/{signer_id}": rig.J{"email": "buyer@example.com"},
-			"PUT /documents/{document_id}/signers/order":         rig.J{"signer_ids": []string{signer}},
-		},
+		bodies: guardedBodies(d.ID, signer),
 	}
+}
+
+// guardedBodies is for a document with one signer.
+func guardedBodies(document, signer string) map[string]any {
+	template := rig.J{"document_id": document, "name": "Contract", "roles": []string{"Buyer"}}
+	return map[string]any{
+		"POST /documents":                                    rig.J{"filename": "contract.pdf"},
+		"POST /documents/create-and-send":                    rig.Envelope(1),
+		"POST /documents/{document_id}/cancel":               rig.J{"reason": "Withdrawn"},
+		"POST /documents/{document_id}/signature-fields":     rig.FieldFor(signer),
+		"POST /documents/{document_id}/signers":              rig.J{"email": "buyer@example.com"},
+		"PATCH /documents/{document_id}/signers/{signer_id}": rig.J{"email": "buyer@example.com"},
+		"PUT /documents/{document_id}/signers/order":         rig.J{"signer_ids": []string{signer}},
+		"POST /templates":                                    template,
+		"PUT /templates/{template_id}":                       template,
+		"POST /templates/{template_id}/send":                 rig.J{"signers": []rig.J{{"role": "Buyer", "email": "buyer@example.com"}}},
+	}
+}
+
+// withTemplate returns the target with a template of its own, since one route deletes it.
+func (g guardedTarget) withTemplate() guardedTarget {
+	g.ids = strings.NewReplacer("{template_id}", g.document.SaveAsTemplate("Contract", "Buyer").ID)
+	return g
 }
 
 // withWebhook returns the target with an endpoint and a delivery of its own, since one route deletes them.
@@ -142,7 +164,10 @@ func TestEveryRouteAdmitsOnlyItsOwnerWithItsScopes(t *testing.T) {
 	}
 	receiver := rig.NewReceiver(t)
 	for route, scopes := range guardedRoutes {
-		live := live
+		live, test := live, test
+		if strings.Contains(route, "{template_id}") {
+			live, test = live.withTemplate(), test.withTemplate()
+		}
 		if strings.Contains(route, "/webhooks") {
 			live = live.withWebhook(owner.Live, receiver.URL)
 			live.call(owner.Test, route).Refused(http.StatusForbidden, "insufficient_scope")
@@ -165,7 +190,7 @@ func TestEveryRouteAdmitsOnlyItsOwnerWithItsScopes(t *testing.T) {
 		if strings.Contains(route, "{") {
 			live.call(stranger.Live, route).Refused(http.StatusNotFound, "not_found")
 		}
-		if strings.Contains(route, "{document_id}") {
+		if strings.Contains(route, "{document_id}") || strings.Contains(route, "{template_id}") {
 			live.call(owner.Test, route).Refused(http.StatusNotFound, "not_found")
 			test.call(owner.Live, route).Refused(http.StatusNotFound, "not_found")
 		}
@@ -175,6 +200,12 @@ func TestEveryRouteAdmitsOnlyItsOwnerWithItsScopes(t *testing.T) {
 		}
 	}
 	stranger.Live.Get("/documents").Has("", []any{})
+	stranger.Live.Get("/templates").Has("", []any{})
+	for _, listed := range owner.Test.Get("/templates").List("") {
+		if mode := listed.(rig.J)["mode"]; mode != "test" {
+			t.Errorf("the test key lists a %s template", mode)
+		}
+	}
 	if listed := rig.ListedIDs(owner.Test.Get("/documents?mode=live")); !slices.Equal(listed, []string{test.document.ID}) {
 		t.Errorf("the test key lists %v", listed)
 	}

@@ -29,6 +29,7 @@ const (
 	copyID         = "77777777-7777-4777-8777-777777777777"
 	accountID      = "88888888-8888-4888-8888-888888888888"
 	eventID        = "99999999-9999-4999-8999-999999999999"
+	templateID     = "aaaaaaaa-aaaa-4aaa-8aaa-aaaaaaaaaaaa"
 	apiKey         = "YOUR_API_KEY"
 	signingToken   = "YOUR_SIGNING_TOKEN"
 	sessionCookie  = "YOUR_SESSION_COOKIE"
@@ -66,13 +67,18 @@ var requests = map[string][]request{
 	"test-decline":        {{body: rig.J{"reason": "The price is wrong."}}},
 	"create-field":        {{body: rig.With(rig.Field("signature", 1, 72, 200), rig.J{"signer_id": signerID})}},
 	"update-field":        {{body: rig.J{"x": 144}}},
-	"create-webhook":      {{body: rig.J{"url": webhookURL, "events": []string{"document.completed"}}}},
-	"update-webhook":      {{body: rig.J{"events": []string{"signer.declined"}}}},
-	topology.Fallback:     {{proxy: "api/v1/nothing"}},
-	topology.SigningPage:  {{proxy: "sign/" + signingToken}},
-	topology.Dashboard:    {{}, {suffix: ".app"}, {suffix: ".documents", proxy: "app/documents"}},
-	topology.Assets:       {{proxy: "assets/brand.css"}},
-	topology.VerifyPage:   {{method: "POST", body: rig.J{"sha256": sealedHash}}, {suffix: ".ca"}},
+	"create-template":     {{body: rig.J{"document_id": documentID, "name": "Sale", "roles": []string{"Buyer", "Seller"}}}},
+	"replace-template":    {{body: rig.J{"document_id": documentID, "name": "Resale", "roles": []string{"Buyer", "Seller"}}}},
+	"send-template": {{body: rig.J{"signers": []rig.J{
+		{"role": "Buyer", "email": "next.buyer@example.com"}, {"role": "Seller", "email": "seller@example.com"},
+	}}}},
+	"create-webhook":     {{body: rig.J{"url": webhookURL, "events": []string{"document.completed"}}}},
+	"update-webhook":     {{body: rig.J{"events": []string{"signer.declined"}}}},
+	topology.Fallback:    {{proxy: "api/v1/nothing"}},
+	topology.SigningPage: {{proxy: "sign/" + signingToken}},
+	topology.Dashboard:   {{}, {suffix: ".app"}, {suffix: ".documents", proxy: "app/documents"}},
+	topology.Assets:      {{proxy: "assets/brand.css"}},
+	topology.VerifyPage:  {{method: "POST", body: rig.J{"sha256": sealedHash}}, {suffix: ".ca"}},
 }
 
 // work is the event of each function without routes. For one with a queue, it is the message.
@@ -168,7 +174,7 @@ func resolve(resource, proxy string) (path string, parameters map[string]string)
 	}
 	ids := map[string]string{
 		"document_id": documentID, "signer_id": signerID, "field_id": fieldID, "webhook_id": webhookID, "delivery_id": deliveryID,
-		"token": signingToken,
+		"template_id": templateID, "token": signingToken,
 	}
 	maps.DeleteFunc(ids, func(name, _ string) bool { return !strings.Contains(resource, "{"+name+"}") })
 	if len(ids) == 0 {

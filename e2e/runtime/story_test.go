@@ -29,6 +29,7 @@ func TestEveryBinaryAnswersItsSample(t *testing.T) {
 	l.dashboard()
 	l.evidence()
 	l.bufferedForSAM()
+	l.templates()
 	l.webhooks()
 	l.correctATestDocument()
 	l.deleteAndSweep()

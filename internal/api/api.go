@@ -15,6 +15,7 @@ import (
 	"github.com/paraph/paraph/internal/app/endpoints"
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/app/keys"
+	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/app/testmode"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
@@ -32,6 +33,7 @@ type Services struct {
 	Keys        *keys.Service
 	Idempotency *idempotency.Service
 	Documents   *documents.Service
+	Templates   *templates.Service
 	Endpoints   *endpoints.Service
 	TestMode    *testmode.Service
 }
@@ -48,6 +50,7 @@ func groups() []group {
 		{"Signers", signerOperations()},
 		{"Fields", slices.Concat(fieldOperations(), formOperations())},
 		{"Downloads and audit", downloadOperations()},
+		{"Templates", templateOperations()},
 		{"Webhooks", webhookOperations()},
 		{"Keys", keyOperations()},
 		{"Test helpers", testOperations()},

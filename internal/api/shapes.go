@@ -73,8 +73,13 @@ type ForwardOut struct {
 
 // SignatureFieldOut is a field.
 type SignatureFieldOut struct {
-	ID        string        `json:"id" format:"uuid" example:"c2a4e6f8-1b3d-4f57-9a6c-8e0b2d4f6a81"`
-	SignerID  string        `json:"signer_id" format:"uuid" example:"5f0c7d0e-3b1a-4c55-8a34-6d2e9b7c1f42"`
+	ID       string `json:"id" format:"uuid" example:"c2a4e6f8-1b3d-4f57-9a6c-8e0b2d4f6a81"`
+	SignerID string `json:"signer_id" format:"uuid" example:"5f0c7d0e-3b1a-4c55-8a34-6d2e9b7c1f42"`
+	PlacedFieldOut
+}
+
+// PlacedFieldOut is what a field is and where, whoever fills it.
+type PlacedFieldOut struct {
 	FieldType fieldTypeName `json:"field_type" example:"signature"`
 	Label     *string       `json:"label"`
 	Required  *bool         `json:"required,omitempty" doc:"Given for a checkbox, a radio button and any optional field. Absent means true."`
@@ -169,10 +174,10 @@ func fieldsOut(d *document.Document) []SignatureFieldOut {
 }
 
 func fieldOut(d *document.Document, f document.Field) SignatureFieldOut {
-	out := SignatureFieldOut{
-		ID: f.ID, SignerID: f.SignerID, FieldType: fieldTypeName(f.Type), Label: orNull(f.Label), FieldMembersOut: membersOut(f.FieldMembers),
+	out := SignatureFieldOut{ID: f.ID, SignerID: f.SignerID, PlacedFieldOut: PlacedFieldOut{
+		FieldType: fieldTypeName(f.Type), Label: orNull(f.Label), FieldMembersOut: membersOut(f.FieldMembers),
 		Page: f.Page, X: f.X, Y: f.Y, Width: f.Width, Height: f.Height,
-	}
+	}}
 	if d.IsJoined() {
 		out.File, out.Page = fileAndPage(d, f)
 	}

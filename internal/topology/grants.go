@@ -92,6 +92,9 @@ var (
 	sealsReports  = slices.Concat(queriesTable, reads(SettingsPrefix, DocumentPrefix), onSealedFiles("s3:GetObject", "s3:GetObjectVersion"), listsArchive, signs)
 	packsEvidence = slices.Concat(sealsReports, readsKnown(ScanPrefix))
 
+	// A template and its documents have copies of the files. With variables, the scan function is asked to pass those on for conversion.
+	copiesFiles = slices.Concat(reads(DocumentPrefix), writes(DocumentPrefix), feeds(Scan))
+
 	runsWorkflow  = allow(StateMachine, "states:StartExecution", "states:SendTaskSuccess")
 	wakesWorkflow = slices.Concat(runsWorkflow,
 		allowMatching(Executions, "An execution is named after its document.", "states:DescribeExecution"))

@@ -27,6 +27,7 @@ const streamTimeout = 5 * time.Minute
 // APIFunctions returns one function for each route of the API. A function's name is its operation id.
 func APIFunctions() []Function {
 	const document, webhook = "/documents/{document_id}", "/webhooks/{webhook_id}"
+	const template = "/templates/{template_id}"
 	const signer = document + "/signers/{signer_id}"
 	return []Function{
 		route("create-document", "POST", "/documents", commits, reads(SettingsPrefix), writes(UploadPrefix)),
@@ -66,6 +67,13 @@ func APIFunctions() []Function {
 		route("test-decline", "POST", "/test"+signer+"/decline", commits, discardsEntries),
 		route("test-expire", "POST", "/test"+signer+"/expire", commits),
 		route("test-code", "GET", "/test"+signer+"/code", commits, readsSecret),
+
+		route("create-template", "POST", "/templates", commits, copiesFiles, readsKnown(ScanPrefix)),
+		streaming(route("list-templates", "GET", "/templates", queriesTable)),
+		route("get-template", "GET", template),
+		route("replace-template", "PUT", template, commits, copiesFiles, readsKnown(ScanPrefix), deletes(DocumentPrefix)),
+		route("delete-template", "DELETE", template, commits),
+		typesetting(route("send-template", "POST", template+"/send", commits, copiesFiles, reads(SettingsPrefix))),
 
 		route("create-webhook", "POST", "/webhooks"),
 		route("list-webhooks", "GET", "/webhooks"),

@@ -28,6 +28,7 @@ func With(guard post.Guard) backend.Program {
 			Keys:        services.Keys(b),
 			Idempotency: idempotency.New(b.Store, b.Files, b.Keyring),
 			Documents:   services.Documents(b),
+			Templates:   services.Templates(b),
 			Endpoints:   services.Endpoints(b, guard),
 			TestMode:    testmode.New(b.Store, b.Links, signers),
 		})
