@@ -6,7 +6,7 @@ import "time"
 type EventType string
 
 // The event types. An endpoint can subscribe to all but EventPing, which only [Client.PingWebhook] sends.
-// It gets EventDocumentCancelled and EventSignerViewed only if it names them.
+// It gets EventDocumentCancelled, EventSignerViewed and EventSignerForwarded only if it names them.
 const (
 	EventDocumentSent      EventType = "document.sent"
 	EventDocumentFailed    EventType = "document.failed"
@@ -17,6 +17,7 @@ const (
 	EventSignerSigned      EventType = "signer.signed"
 	EventSignerDeclined    EventType = "signer.declined"
 	EventSignerExpired     EventType = "signer.expired"
+	EventSignerForwarded   EventType = "signer.forwarded"
 	EventPing              EventType = "webhook.ping"
 )
 
@@ -37,6 +38,8 @@ type EventData struct {
 	Status Status `json:"status,omitempty"`
 	// SignerID is set in a signer's events.
 	SignerID string `json:"signer_id,omitempty"`
+	// Action is [ActionApprove] in the [EventSignerSigned] of an approver.
+	Action Action `json:"action,omitempty"`
 	// FailureCode is set in [EventDocumentFailed].
 	FailureCode Code `json:"failure_code,omitempty"`
 	// EndpointID is all that [EventPing] has.

@@ -35,7 +35,7 @@ func testPath(documentID, signerID, action string) string {
 	return "/test" + documentPath(documentID, "signers", signerID, action)
 }
 
-// TestSign signs as a signer who is on turn. Like the other Test methods it takes a test key, and is otherwise [Forbidden].
+// TestSign signs as a signer who is on turn, or approves as an approver. Like the other Test methods it takes a test key, and is otherwise [Forbidden].
 func (c *Client) TestSign(ctx context.Context, documentID, signerID string, in TestSignInput, options ...Option) (Signer, error) {
 	return call[Signer](ctx, c, http.MethodPost, testPath(documentID, signerID, "sign"), in, options...)
 }

@@ -44,11 +44,12 @@ func describeRecord(w io.Writer, verdict *pdf.Verdict, roots *trust) {
 	if r.Kind != record.Document {
 		line(w, "File", fmt.Sprintf("NOT THE SIGNED DOCUMENT, but a separate %s", subject(r)))
 	}
+	signers, approvers := r.People()
 	if r.Kind == record.Document || len(r.Signers) > 0 {
-		line(w, "Signers", fmt.Sprint(len(r.Signers)))
+		describePeople(w, "Signers", signers)
 	}
-	for _, signer := range r.Signers {
-		line(w, "", describeSigner(signer))
+	if len(approvers) > 0 {
+		describePeople(w, "Approvers", approvers)
 	}
 	if r.Kind == record.Document {
 		line(w, "Pages", describePages(r.Certificate))
@@ -58,12 +59,23 @@ func describeRecord(w io.Writer, verdict *pdf.Verdict, roots *trust) {
 	}
 }
 
+func describePeople(w io.Writer, label string, people []record.Signer) {
+	line(w, label, fmt.Sprint(len(people)))
+	for _, person := range people {
+		line(w, "", describeSigner(person))
+	}
+}
+
 func describeSigner(s record.Signer) string {
 	who := quoted(s.Email)
 	if s.Name != "" {
 		who = quoted(s.Name) + ", " + who
 	}
-	return who + ", signed " + s.SignedAt.UTC().Format(timeLayout)
+	did := ", signed "
+	if s.Approved {
+		did = ", approved "
+	}
+	return who + did + s.SignedAt.UTC().Format(timeLayout)
 }
 
 func describePages(certificate record.Pages) string {

@@ -33,7 +33,7 @@ func testOperations() []operation {
 	}
 	return []operation{
 		define(helper(about{
-			name: "test-sign", summary: "Sign as a signer", needs: access.ActAsSigner,
+			name: "test-sign", summary: "Sign or approve as a signer", needs: access.ActAsSigner,
 			description: "For test keys, and a signer on turn. It needs no link and no code; rules, seal and webhooks are the real ones.",
 		}), testSign, showSigner),
 		define(helper(about{

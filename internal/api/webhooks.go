@@ -14,13 +14,13 @@ import (
 // WebhookCreateIn registers an endpoint.
 type WebhookCreateIn struct {
 	URL    string               `json:"url" doc:"An https URL whose host resolves to public addresses only." example:"https://app.example.com/webhooks"`
-	Events []document.EventType `json:"events,omitempty" minItems:"1" enum:"document.sent,document.failed,signer.activated,signer.signed,signer.declined,signer.expired,document.completed,document.cancelled,signer.viewed" doc:"If absent, all but document.cancelled and signer.viewed." example:"[\"document.completed\"]"`
+	Events []document.EventType `json:"events,omitempty" minItems:"1" enum:"document.sent,document.failed,signer.activated,signer.signed,signer.declined,signer.expired,document.completed,document.cancelled,signer.viewed,signer.forwarded" doc:"If absent, all but document.cancelled, signer.viewed and signer.forwarded." example:"[\"document.completed\"]"`
 }
 
 // WebhookUpdateIn changes an endpoint. What is absent stays as it is.
 type WebhookUpdateIn struct {
 	URL     *string              `json:"url,omitempty" doc:"Pending retries go here too."`
-	Events  []document.EventType `json:"events,omitempty" minItems:"1" enum:"document.sent,document.failed,signer.activated,signer.signed,signer.declined,signer.expired,document.completed,document.cancelled,signer.viewed" example:"[\"document.completed\"]"`
+	Events  []document.EventType `json:"events,omitempty" minItems:"1" enum:"document.sent,document.failed,signer.activated,signer.signed,signer.declined,signer.expired,document.completed,document.cancelled,signer.viewed,signer.forwarded" example:"[\"document.completed\"]"`
 	Enabled *bool                `json:"enabled,omitempty" doc:"true reactivates the endpoint and resets its count of failures." example:"true"`
 }
 

@@ -42,6 +42,9 @@ func (d *Document) Approvers() (n int) {
 	return n
 }
 
+// OnlyApproved reports whether the document has approvers, and nobody who signs.
+func (d *Document) OnlyApproved() bool { return len(d.Signers) > 0 && d.Approvers() == len(d.Signers) }
+
 // checkMayHaveFields refuses a field for an approver.
 func (s *Signer) checkMayHaveFields() error {
 	if s.Approves() {

@@ -23,11 +23,14 @@ func (d *Document) Busy() bool {
 	return d.Deletion == nil && (d.Preparing() || d.AwaitsSeal() || d.AwaitsEvidence())
 }
 
-// Involves reports whether a cleaned address is a signer's or in cc, if only in what the editor has saved unchecked.
+// Involves reports whether a cleaned address is a signer's, a forwarder's or in cc, if only in what the editor has saved unchecked.
 func (d *Document) Involves(email string) bool {
 	var texts []string
 	for _, s := range d.Signers {
 		texts = append(texts, s.Email)
+		for _, f := range s.Forwards {
+			texts = append(texts, f.Email, f.To)
+		}
 	}
 	for _, c := range d.Copies {
 		texts = append(texts, c.Email)

@@ -39,6 +39,8 @@ func (d *Document) linkEnd(s *Signer, generation int, now time.Time) error {
 	switch {
 	case s.TurnAt.IsZero() || generation > s.LinkGeneration:
 		return ErrUnknownLink
+	case s.ForwardThrough(generation) != nil:
+		return ErrLinkForwarded
 	case generation < s.LinkGeneration:
 		return d.NewLinks[s.ID].outlived(s.LinkGeneration - generation)
 	case d.WasCancelled():

@@ -117,7 +117,7 @@ func (d *Document) MayRequestLink(id string, generation int, now time.Time) erro
 		return end
 	case d.Mode != account.Live:
 		return errNewLinkTest
-	case s != nil && !d.Mails(s):
+	case s != nil && !d.Mails(s) && (s.Status != HasSigned || !d.MailsResult(s)):
 		return errNewLinkUnmailed
 	}
 	return nil

@@ -69,7 +69,7 @@ type Signer struct {
 	AutomaticReminders int       `json:"automatic_reminders,omitempty"`
 	// ReminderHeldUntil keeps an automatic reminder from ending the link of a signer who is at work.
 	ReminderHeldUntil time.Time `json:"reminder_held_until,omitzero"`
-	// Corrections counts the changes of name or address since the turn came. Each can mean another person.
+	// Corrections counts the changes of name or address since the turn came, forwards too. Each can mean another person.
 	Corrections int `json:"corrections,omitempty"`
 	// RestartedAt is when a correction or a reopening last voided the signer's link and mail.
 	RestartedAt time.Time `json:"restarted_at,omitzero"`

@@ -36,10 +36,15 @@ func readRecord(f *object.File, signature object.Dict) *record.Record {
 		return nil
 	}
 	r := &record.Record{Kind: record.Kind(f.Name(dict["Kind"])), TrailHash: f.Text(dict["TrailHash"])}
+	add := func(person object.Dict, timeKey string, approved bool) {
+		at, _ := types.DateTime(f.Text(person[timeKey]), true)
+		r.Signers = append(r.Signers, record.Signer{Name: f.Text(person["Name"]), Email: f.Text(person["Email"]), SignedAt: at.UTC(), Approved: approved})
+	}
 	for _, entry := range signers {
-		signer := f.Dict(entry)
-		at, _ := types.DateTime(f.Text(signer["SignedAt"]), true)
-		r.Signers = append(r.Signers, record.Signer{Name: f.Text(signer["Name"]), Email: f.Text(signer["Email"]), SignedAt: at.UTC()})
+		add(f.Dict(entry), "SignedAt", false)
+	}
+	for _, entry := range f.Array(dict["Approvers"]) {
+		add(f.Dict(entry), "ApprovedAt", true)
 	}
 	if pages := f.Array(dict["CertificatePages"]); len(pages) == 2 {
 		r.Certificate = record.Pages{First: f.Int(pages[0]), Last: f.Int(pages[1])}

@@ -17,7 +17,7 @@ const Ping document.EventType = "webhook.ping"
 
 // EventTypes returns the events that an endpoint can subscribe to.
 func EventTypes() []document.EventType {
-	return append(defaultEvents(), document.DocumentCancelled, document.SignerViewed)
+	return append(defaultEvents(), document.DocumentCancelled, document.SignerViewed, document.SignerForwarded)
 }
 
 // defaultEvents are for an endpoint that names none. The list never grows, so no receiver meets a type that it was not written for.
@@ -44,6 +44,7 @@ type Data struct {
 	DocumentID  string          `json:"document_id,omitempty"`
 	Status      document.Status `json:"status,omitempty"`
 	SignerID    string          `json:"signer_id,omitempty"`
+	Action      document.Action `json:"action,omitempty"`
 	FailureCode problem.Code    `json:"failure_code,omitempty"`
 	EndpointID  string          `json:"endpoint_id,omitempty"`
 }
@@ -54,6 +55,14 @@ func EventID(entryID string) string { return "evt_" + strings.ReplaceAll(entryID
 // NewPing makes a test event for an endpoint.
 func NewPing(e *Endpoint, now time.Time) Event {
 	return Event{ID: EventID(uuid.NewString()), Type: Ping, CreatedAt: now, Live: true, Data: Data{EndpointID: e.ID}}
+}
+
+// AsReported makes an approval a signer.signed, with an action: receivers wait for that event before they go on to the next signer.
+func (e Event) AsReported() Event {
+	if e.Type == document.SignerApproved {
+		e.Type, e.Data.Action = document.SignerSigned, document.ToApprove
+	}
+	return e
 }
 
 // Body returns the envelope, with only those members of Data that belong to the event's type.

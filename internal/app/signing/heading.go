@@ -7,7 +7,11 @@ import (
 )
 
 // Heading is what a link still tells of its document once it has ended.
-type Heading struct{ Filename, Sender string }
+type Heading struct {
+	Filename, Sender string
+	// ForwardedTo is the address that was given through this link.
+	ForwardedTo string
+}
 
 // Heading is empty for a link that was replaced, which may be with the wrong person, and for one that needs a code and has no pass.
 func (s *Service) Heading(ctx context.Context, l Link, passes ...string) (Heading, error) {
@@ -16,8 +20,12 @@ func (s *Service) Heading(ctx context.Context, l Link, passes ...string) (Headin
 	}
 	d, link := l.visit.Document, l.visit.link
 	signer, unknown := d.Signer(link.SignerID)
-	isCurrent := unknown == nil && signer.LinkGeneration == link.Generation
-	if !isCurrent && d.Copy(link.SignerID) == nil {
+	var forwardedTo string
+	isOwn := unknown == nil && signer.LinkGeneration == link.Generation
+	if unknown == nil && signer.ForwardThrough(link.Generation) != nil {
+		isOwn, forwardedTo = true, signer.ForwardThrough(link.Generation).To
+	}
+	if !isOwn && d.Copy(link.SignerID) == nil {
 		return Heading{}, nil
 	}
 	switch err := s.admit(ctx, link, signer, passes); {
@@ -26,5 +34,5 @@ func (s *Service) Heading(ctx context.Context, l Link, passes ...string) (Headin
 	case err != nil:
 		return Heading{}, err
 	}
-	return Heading{d.Filename, d.Sending.Sender}, nil
+	return Heading{d.Filename, d.Sending.Sender, forwardedTo}, nil
 }

@@ -17,8 +17,13 @@ import (
 	"github.com/paraph/paraph/internal/problem"
 )
 
-// Consent is what a signer agrees to. The audit trail records it in the language that they saw.
-var Consent = lang.T("signing.consent")
+// ConsentOf is what a signer agrees to. The audit trail records it in the language that they saw. Someone in cc is a nil signer.
+func ConsentOf(signer *document.Signer) lang.Text {
+	if signer != nil && signer.Approves() {
+		return lang.T("signing.approval_consent")
+	}
+	return lang.T("signing.consent")
+}
 
 var errReadOnly = problem.New(problem.Conflict, "signing.read_only")
 
@@ -72,7 +77,7 @@ func (s *Service) Layout(ctx context.Context, v *Visit) (*document.Layout, error
 	return s.files.Layout(ctx, v.Document)
 }
 
-// Sign stores the signer's marks and commits their signature. What it accepts, the seal function can draw.
+// Sign stores the signer's marks and commits their signature or approval. What it accepts, the seal function can draw.
 func (s *Service) Sign(ctx context.Context, by audit.Actor, v *Visit, entry Entry) (*Visit, error) {
 	if v.Signer == nil {
 		return nil, errReadOnly
@@ -89,7 +94,10 @@ func (s *Service) Sign(ctx context.Context, by audit.Actor, v *Visit, entry Entr
 
 // signature checks an entry, stores its marks, and returns the rule that signs with them.
 func (s *Service) signature(ctx context.Context, d *document.Document, signer *document.Signer, entry Entry) (store.Rule, error) {
-	if !entry.Consents {
+	switch {
+	case !entry.Consents && signer.Approves():
+		return nil, problem.Invalid(lang.T("signing.approval_needs_consent"), "consent")
+	case !entry.Consents:
 		return nil, problem.Invalid(lang.T("signing.signing_needs_your_consent"), "consent")
 	}
 	zone, err := document.CleanTimeZone(entry.TimeZone)
@@ -105,7 +113,7 @@ func (s *Service) signature(ctx context.Context, d *document.Document, signer *d
 		return nil, err
 	}
 	hash, err := s.files.SaveMarks(ctx, d.ID, marks)
-	act := document.Act{Consent: Consent.In(entry.Language), Language: entry.Language, TimeZone: zone, MarksSHA256: hash, Marks: marks}
+	act := document.Act{Consent: ConsentOf(signer).In(entry.Language), Language: entry.Language, TimeZone: zone, MarksSHA256: hash, Marks: marks}
 	return func(d *document.Document, now time.Time) ([]document.Event, error) {
 		return d.Sign(signer.ID, act, now)
 	}, err

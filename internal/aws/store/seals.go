@@ -18,6 +18,8 @@ type SealRecord struct {
 	OnlyCertificate bool `json:"only_certificate,omitempty"`
 	// Signers is 0 in a record of format 1, whose file has no certificate pages either.
 	Signers int `json:"signers,omitempty"`
+	// Approvers are not among the Signers.
+	Approvers int `json:"approvers,omitempty"`
 	// CertificatePages are those that the seal appended to a document, counted from 1.
 	CertificatePages []int `json:"certificate_pages,omitempty"`
 }
@@ -29,14 +31,16 @@ func sealRecords(d *document.Document) map[string]SealRecord {
 	if d.Seal == nil {
 		return nil
 	}
-	sealed := SealRecord{Mode: d.Mode, SealedAt: d.Seal.SealedAt, Signers: len(d.Signers)}
+	approvers := d.Approvers()
+	signers := len(d.Signers) - approvers
+	sealed := SealRecord{Mode: d.Mode, SealedAt: d.Seal.SealedAt, Signers: signers, Approvers: approvers}
 	for i := range d.Seal.CertificatePages {
 		sealed.CertificatePages = append(sealed.CertificatePages, d.Preparation.PageCount+1+i)
 	}
 	records := map[string]SealRecord{d.Seal.SHA256: sealed}
 	if file := d.Seal.Certificate; file != nil {
 		// The commit that first names it follows its seal at once, which can be long after the document's.
-		records[file.SHA256] = SealRecord{Mode: d.Mode, SealedAt: d.UpdatedAt, OnlyCertificate: true, Signers: len(d.Signers)}
+		records[file.SHA256] = SealRecord{Mode: d.Mode, SealedAt: d.UpdatedAt, OnlyCertificate: true, Signers: signers, Approvers: approvers}
 	}
 	return records
 }

@@ -28,10 +28,12 @@ const (
 	Report      Kind = "audit_report" // the audit report of a document
 )
 
-// Signer is one person who signed.
+// Signer is one person who signed or approved.
 type Signer struct {
 	Name, Email string
 	SignedAt    time.Time
+	// Approved means that they only approved, at SignedAt.
+	Approved bool
 }
 
 // Pages is a run of pages, counted from 1. The zero value is none.
@@ -45,14 +47,26 @@ type Record struct {
 	TrailHash   string   // of the audit trail's last entry before the document's seal; may be empty
 }
 
-// Source returns the record as a PDF dictionary.
+// People tells those who signed from those who approved.
+func (r Record) People() (signers, approvers []Signer) {
+	for _, s := range r.Signers {
+		if s.Approved {
+			approvers = append(approvers, s)
+		} else {
+			signers = append(signers, s)
+		}
+	}
+	return signers, approvers
+}
+
+// Source returns the record as a PDF dictionary. Approvers have a list of their own, so that no reader counts them as signers.
 func (r Record) Source() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "<< /Version %d /Kind /%s /SignerCount %d /Signers [", Version, r.Kind, len(r.Signers))
-	for _, s := range r.Signers {
-		fmt.Fprintf(&b, "\n<< /Name %s /Email %s /SignedAt (%s) >>", textString(s.Name), textString(s.Email), s.SignedAt.UTC().Format(TimeLayout))
+	signers, approvers := r.People()
+	fmt.Fprintf(&b, "<< /Version %d /Kind /%s /SignerCount %d /Signers %s", Version, r.Kind, len(signers), list(signers, "SignedAt"))
+	if len(approvers) > 0 {
+		b.WriteString(" /Approvers " + list(approvers, "ApprovedAt"))
 	}
-	b.WriteString(" ]")
 	if r.Certificate != (Pages{}) {
 		fmt.Fprintf(&b, " /CertificatePages [%d %d]", r.Certificate.First, r.Certificate.Last)
 	}
@@ -60,6 +74,14 @@ func (r Record) Source() string {
 		b.WriteString(" /TrailHash " + textString(r.TrailHash))
 	}
 	return b.String() + " >>"
+}
+
+func list(people []Signer, timeKey string) string {
+	var b strings.Builder
+	for _, s := range people {
+		fmt.Fprintf(&b, "\n<< /Name %s /Email %s /%s (%s) >>", textString(s.Name), textString(s.Email), timeKey, s.SignedAt.UTC().Format(TimeLayout))
+	}
+	return "[" + b.String() + " ]"
 }
 
 // textString writes s in hexadecimal, where no character has a meaning of its own.

@@ -1,4 +1,4 @@
-// Package certificate sets the certificate of completion: who signed a document, how and when.
+// Package certificate sets the certificate of completion: who signed or approved a document, how and when.
 package certificate
 
 import (

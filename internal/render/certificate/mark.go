@@ -28,12 +28,21 @@ var markKinds = []struct {
 // mark shows a signer's mark on a line, and says below it how it was made.
 func (c *certificate) mark(s document.Signer, filled []document.FilledField) sheet.Block {
 	shown, caption := c.bestMark(s.ID, filled)
+	if s.Approves() {
+		shown, caption = c.approval(), lang.T("certificate.approval")
+	}
 	alt := c.say(lang.T("certificate.mark_of").With(caption, style.OneLine(s.DisplayName())))
 	return sheet.Stack(
 		sheet.Overlay(sheet.Gap(markHeight+2), shown.Described(alt)),
 		sheet.Rectangle(markWidth, 0.5, style.Grey),
 		c.words(caption, markWidth, style.Small).Padded(2.5, 2),
 	)
+}
+
+// approval stands where a signer's mark would, in type that nobody takes for handwriting.
+func (c *certificate) approval() sheet.Block {
+	word := c.words(lang.T("certificate.approved"), markWidth, text.Style{Size: 14, Face: text.Bold, Color: style.Blue})
+	return word.At(0, markHeight-word.Height)
 }
 
 func (c *certificate) bestMark(signerID string, filled []document.FilledField) (shown sheet.Block, caption lang.Text) {

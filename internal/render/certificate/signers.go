@@ -24,10 +24,21 @@ func (c *certificate) signers(filled []document.FilledField) {
 	for i, s := range c.doc.Signers {
 		cards = append(cards, c.signer(i+1, s, filled)...)
 	}
-	opening := style.Heading(c.Document, c.say(lang.T("certificate.signers").With(len(c.doc.Signers)))).Padded(14, 0)
+	opening := style.Heading(c.Document, c.say(c.signersHeading())).Padded(14, 0)
 	c.Flow(opening, func() sheet.Block {
 		return style.Heading(c.Document, c.say(lang.T("certificate.signers_continued"))).Decoration()
 	}, cards)
+}
+
+func (c *certificate) signersHeading() lang.Text {
+	all, approvers := len(c.doc.Signers), c.doc.Approvers()
+	switch approvers {
+	case 0:
+		return lang.T("certificate.signers").With(all)
+	case all:
+		return lang.T("certificate.approvers").With(all)
+	}
+	return lang.T("certificate.signers_and_approvers").With(all-approvers, approvers)
 }
 
 // signer returns a signer's card, and a block for each file that they attached, so that a page can end between them.
@@ -69,28 +80,38 @@ func (c *certificate) name(s document.Signer, look text.Style) sheet.Block {
 
 // signerRows returns the rows that stand beside the mark, and those that take the whole width below it.
 func (c *certificate) signerRows(s document.Signer) (beside, below []row) {
+	for _, f := range s.Forwards {
+		below = append(below, row{name: lang.T("certificate.forwarded"), value: c.say(lang.T("certificate.forwarded_by_to").With(style.OneLine(f.Who()), f.To, c.when(f.At)))})
+	}
 	signing, senderHadLink := c.history(s.ID)
 	if strings.HasPrefix(signing.Actor, "api_key") {
 		return []row{
 			{name: lang.T("report.simulated_at"), value: c.when(s.DecidedAt)},
 			{name: lang.T("report.simulated_by"), words: lang.T("report.sender_through_test_api")},
-		}, nil
+		}, below
 	}
 	verified := lang.T("certificate.by_link")
 	if s.NeedsCode() {
 		verified = lang.T("certificate.by_code")
 	}
-	beside = []row{
-		{name: lang.T("certificate.reached"), words: reached(s, senderHadLink)},
-		{name: lang.T("certificate.verified"), words: verified},
-		{name: lang.T("certificate.opened"), value: c.when(s.ViewedAt)},
-		{name: lang.T("certificate.signed"), value: c.when(s.DecidedAt)},
+	did := lang.T("certificate.signed")
+	if s.Approves() {
+		did = lang.T("certificate.approved")
 	}
-	return beside, []row{{name: lang.T("report.consent"), value: signing.Details["consent"]}}
+	beside = []row{{name: lang.T("certificate.reached"), words: reached(s, senderHadLink)}}
+	if host := c.doc.HostOf(&s); host != "" {
+		beside = append(beside, row{name: lang.T("report.details.host"), value: host})
+	}
+	beside = append(beside,
+		row{name: lang.T("certificate.verified"), words: verified},
+		row{name: lang.T("certificate.opened"), value: c.when(s.ViewedAt)},
+		row{name: did, value: c.when(s.DecidedAt)},
+	)
+	return beside, append(below, row{name: lang.T("report.consent"), value: signing.Details["consent"]})
 }
 
 // history returns the entry of a signer's signing, and whether the sender was given a link of theirs before it.
-// A correction ends all earlier links.
+// A correction or a forward ends all earlier links.
 func (c *certificate) history(signerID string) (signing audit.Entry, senderHadLink bool) {
 	for _, e := range c.trail {
 		if e.SignerID != signerID {
@@ -99,9 +120,9 @@ func (c *certificate) history(signerID string) (signing audit.Entry, senderHadLi
 		switch document.EventType(e.Event) {
 		case document.LinkCreated, document.LinkRevealed:
 			senderHadLink = true
-		case document.SignerCorrected:
+		case document.SignerCorrected, document.SignerForwarded:
 			senderHadLink = false
-		case document.SignerSigned:
+		case document.SignerSigned, document.SignerApproved:
 			return e, senderHadLink
 		}
 	}
@@ -110,6 +131,8 @@ func (c *certificate) history(signerID string) (signing audit.Entry, senderHadLi
 
 func reached(s document.Signer, senderHadLink bool) lang.Text {
 	switch {
+	case s.Delivery == document.InPerson:
+		return lang.T("certificate.in_person")
 	case s.Invited && senderHadLink:
 		return lang.T("certificate.by_mail_and_sender")
 	case senderHadLink, s.Delivery == document.NoDelivery:

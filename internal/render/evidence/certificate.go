@@ -13,12 +13,12 @@ import (
 	"github.com/paraph/paraph/internal/render/certificate"
 )
 
-// Signers returns those who have signed, as a seal records them.
+// Signers returns those who have signed or approved, as a seal records them.
 func Signers(d *document.Document) []record.Signer {
 	var signers []record.Signer
 	for _, s := range d.Signers {
 		if s.Status == document.HasSigned {
-			signers = append(signers, record.Signer{Name: s.Name, Email: s.Email, SignedAt: s.DecidedAt})
+			signers = append(signers, record.Signer{Name: s.Name, Email: s.Email, SignedAt: s.DecidedAt, Approved: s.Approves()})
 		}
 	}
 	return signers

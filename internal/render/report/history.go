@@ -24,15 +24,23 @@ func (r *report) history(index int, trail []audit.Entry) []sheet.Block {
 		case document.SignerCorrected:
 			was := strings.TrimPrefix(style.OneLine(e.Details["previous_name"])+", "+e.Details["previous_email"], ", ")
 			corrections = append(corrections, r.say(lang.T("report.previously").With(at, was)))
+		case document.SignerForwarded:
+			confirmations = nil // they were the earlier person's
 		case document.SignerVerified:
 			confirmations = append(confirmations, r.say(lang.T("report.confirmed_for").With(at, e.Details["email"])))
 		}
+	}
+	var forwards []string
+	for _, f := range s.Forwards {
+		forwards = append(forwards, r.say(lang.T("report.forwarded_by_to").With(r.utc(f.At), style.OneLine(f.Who()), f.To)))
 	}
 	if s.NeedsCode() && len(confirmations) == 0 {
 		confirmations = []string{r.say(lang.T("report.required_not_confirmed"))}
 	}
 	return slices.Concat(
 		r.fact(lang.T("report.corrected"), strings.Join(corrections, "\n")),
+		r.fact(lang.T("report.forwarded"), strings.Join(forwards, "\n")),
+		r.fact(lang.T("report.in_person_with"), r.doc.HostOf(s)),
 		r.fact(lang.T("report.on_turn_together_with"), strings.Join(r.companions(index), "\n")),
 		r.fact(lang.T("report.one_time_code"), strings.Join(confirmations, "\n")),
 	)

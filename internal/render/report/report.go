@@ -126,7 +126,12 @@ func paragraphs(message string) string {
 }
 
 func (r *report) status() string {
-	if r.doc.AwaitsSeal() {
+	switch withApprovers := r.doc.Approvers() > 0; {
+	case withApprovers && r.doc.AwaitsSeal():
+		return r.say(lang.T("report.complete_not_sealed"))
+	case withApprovers && r.doc.Status == document.Signed:
+		return r.word(events, string(document.DocumentCompleted))
+	case r.doc.AwaitsSeal():
 		return r.say(lang.T("report.signed_by_all_not"))
 	}
 	return r.word(statuses, string(r.doc.Status))

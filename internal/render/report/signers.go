@@ -51,6 +51,9 @@ func (r *report) banner(number int, s document.Signer, isSimulated bool) sheet.B
 		color = style.Red
 	}
 	status := r.word(signerStatuses, string(s.Status))
+	if own, differs := approverStatuses[string(s.Status)]; differs && s.Approves() {
+		status = r.say(own)
+	}
 	if isSimulated {
 		status, color = status+r.say(lang.T("report.simulated")), style.Amber
 	}
@@ -61,10 +64,11 @@ func (r *report) banner(number int, s document.Signer, isSimulated bool) sheet.B
 	), color, style.PaleBlue)
 }
 
-// decision returns the entry of a signer's signing or declining, or an empty one.
+// decision returns the entry of a signer's signing, approving or declining, or an empty one.
 func decision(trail []audit.Entry, signerID string) audit.Entry {
+	decisions := []document.EventType{document.SignerSigned, document.SignerApproved, document.SignerDeclined}
 	for _, e := range trail {
-		if t := document.EventType(e.Event); e.SignerID == signerID && (t == document.SignerSigned || t == document.SignerDeclined) {
+		if e.SignerID == signerID && slices.Contains(decisions, document.EventType(e.Event)) {
 			return e
 		}
 	}
@@ -75,6 +79,8 @@ func (r *report) signerFacts(s document.Signer, entry audit.Entry) []sheet.Block
 	decided := lang.T("report.signed_at")
 	if s.Status == document.HasDeclined {
 		decided = lang.T("report.declined_at")
+	} else if s.Approves() {
+		decided = lang.T("report.approved_at")
 	}
 	var utc, local string
 	if !s.DecidedAt.IsZero() {

@@ -2,7 +2,6 @@ package report
 
 import (
 	"maps"
-	"strings"
 	"time"
 
 	"github.com/paraph/paraph/internal/audit"
@@ -30,10 +29,9 @@ func Describe(d *document.Document, e audit.Entry, language lang.Language) (Step
 		delete(e.Details, name)
 	}
 	at, err := time.Parse(time.RFC3339, e.CreatedAt)
-	actor, _, _ := strings.Cut(e.Actor, ":")
-	step := Step{At: at, Event: r.eventName(e), Actor: r.word(actors, actor), Details: r.details(e)}
+	step := Step{At: at, Event: r.eventName(e), Actor: r.actorName(e), Details: r.details(e)}
 	if e.SignerID != "" {
-		step.Signer = r.signerName(e.SignerID)
+		step.Signer = r.subjectName(e)
 	}
 	return step, err
 }

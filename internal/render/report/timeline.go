@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sort"
@@ -68,13 +69,41 @@ func (r *report) eventName(e audit.Entry) string {
 	if simulated(e) {
 		return r.word(simulatedEvents, e.Event)
 	}
+	if own, differs := approverEvents[e.Event]; differs && r.aboutApprover(e) {
+		return r.say(own)
+	}
 	return r.word(events, e.Event)
+}
+
+func (r *report) aboutApprover(e audit.Entry) bool {
+	s, err := r.doc.Signer(e.SignerID)
+	return err == nil && s.Approves()
+}
+
+// subjectName names whom an entry is about. Up to a forward, that is the person who forwarded.
+func (r *report) subjectName(e audit.Entry) string {
+	s, unknown := r.doc.Signer(e.SignerID)
+	at, unreadable := time.Parse(time.RFC3339, e.CreatedAt)
+	if unknown == nil && unreadable == nil {
+		if f := s.ForwardFrom(at); f != nil {
+			return style.OneLine(cmp.Or(f.Name, f.Email))
+		}
+	}
+	return r.signerName(e.SignerID)
+}
+
+func (r *report) actorName(e audit.Entry) string {
+	kind, _, _ := strings.Cut(e.Actor, ":")
+	if kind == "signer" && r.aboutApprover(e) {
+		return r.say(lang.T("report.approver.actor"))
+	}
+	return r.word(actors, kind)
 }
 
 func (r *report) event(e audit.Entry, width float64) sheet.Block {
 	lines := []sheet.Block{r.Text(r.eventName(e), width, style.Body)}
 	if e.SignerID != "" {
-		lines = append(lines, r.Text(r.signerName(e.SignerID), width, style.Tinted(style.Small, style.Blue)))
+		lines = append(lines, r.Text(r.subjectName(e), width, style.Tinted(style.Small, style.Blue)))
 	}
 	for _, line := range r.details(e) {
 		lines = append(lines, r.Text(line, width, style.Small))
@@ -92,9 +121,9 @@ func (r *report) details(e audit.Entry) []string {
 	return lines
 }
 
-// listed shows of a correction what it replaced, and with what.
+// listed shows of a correction or a forward what it replaced, and with what.
 func listed(e audit.Entry, name string) bool {
-	if document.EventType(e.Event) == document.SignerCorrected {
+	if t := document.EventType(e.Event); t == document.SignerCorrected || t == document.SignerForwarded {
 		switch name {
 		case "name", "previous_name":
 			return e.Details["name"] != e.Details["previous_name"]
@@ -132,8 +161,8 @@ func (r *report) detail(name, value string) string {
 }
 
 func (r *report) actor(e audit.Entry, width float64) sheet.Block {
-	kind, keyPrefix, _ := strings.Cut(e.Actor, ":")
-	lines := []sheet.Block{r.Text(r.word(actors, kind), width, style.Body)}
+	_, keyPrefix, _ := strings.Cut(e.Actor, ":")
+	lines := []sheet.Block{r.Text(r.actorName(e), width, style.Body)}
 	for _, line := range []string{keyPrefix, e.Details["ip_address"]} {
 		if line != "" {
 			lines = append(lines, r.Text(line, width, style.Small))

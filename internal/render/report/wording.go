@@ -53,6 +53,11 @@ var events = wording{
 	"signer.link_revealed":    lang.T("report.events.signer.link_revealed"),
 	"signer.viewed":           lang.T("report.events.signer.viewed"),
 	"signer.signed":           lang.T("report.events.signer.signed"),
+	"signer.approved":         lang.T("report.events.signer.approved"),
+	"signer.forwarded":        lang.T("report.events.signer.forwarded"),
+	"signer.host_called":      lang.T("report.events.signer.host_called"),
+	"signer.handed_over":      lang.T("report.events.signer.handed_over"),
+	"signer.handed_back":      lang.T("report.events.signer.handed_back"),
 	"signer.declined":         lang.T("report.events.signer.declined"),
 	"signer.expired":          lang.T("report.events.signer.expired"),
 	"signer.corrected":        lang.T("report.events.signer.corrected"),
@@ -66,51 +71,67 @@ var events = wording{
 	"field.removed":           lang.T("report.events.field.removed"),
 }
 
+// approverEvents replaces the words of those events that speak of signing.
+var approverEvents = wording{
+	"signer.added":         lang.T("report.approver.added"),
+	"signer.changed":       lang.T("report.approver.changed"),
+	"signer.activated":     lang.T("report.approver.activated"),
+	"signer.corrected":     lang.T("report.approver.corrected"),
+	"signer.declined":      lang.T("report.approver.declined"),
+	"signer.expired":       lang.T("report.approver.expired"),
+	"signer.link_created":  lang.T("report.approver.link_created"),
+	"signer.link_revealed": lang.T("report.approver.link_revealed"),
+}
+
 // simulatedEvents words a signer's act that an API key made in their place.
 var simulatedEvents = wording{
 	"signer.signed":   lang.T("report.simulated_events.signer.signed"),
+	"signer.approved": lang.T("report.simulated_events.signer.approved"),
 	"signer.declined": lang.T("report.simulated_events.signer.declined"),
 }
 
 var details = wording{
-	"attempts_left":   lang.T("report.details.attempts_left"),
-	"cc":              lang.T("report.details.cc"),
-	"certificate":     lang.T("report.details.certificate"),
-	"group":           lang.T("report.details.group"),
-	"language":        lang.T("report.details.language"),
-	"message":         lang.T("report.details.message"),
-	"metadata_keys":   lang.T("report.details.metadata_keys"),
-	"name":            lang.T("report.details.name"),
-	"previous_email":  lang.T("report.details.previous_email"),
-	"previous_name":   lang.T("report.details.previous_name"),
-	"redirect_host":   lang.T("report.details.redirect_host"),
-	"required":        lang.T("report.details.required"),
-	"subject":         lang.T("report.details.subject"),
-	"verification":    lang.T("report.details.verification"),
-	"cause":           lang.T("report.cause"),
-	"count":           lang.T("report.details.count"),
-	"delivery":        lang.T("report.details.delivery"),
-	"email":           lang.T("report.details.email"),
-	"expires_at":      lang.T("report.details.expires_at"),
-	"expiry_days":     lang.T("report.details.expiry_days"),
-	"failure_code":    lang.T("report.details.failure_code"),
-	"field_type":      lang.T("report.details.field_type"),
-	"file":            lang.T("report.details.file"),
-	"filename":        lang.T("report.details.filename"),
-	"mail":            lang.T("report.details.mail"),
-	"page":            lang.T("report.page"),
-	"page_count":      lang.T("report.pages"),
-	"recipient":       lang.T("report.details.recipient"),
-	"response":        lang.T("report.details.response"),
-	"reason":          lang.T("report.details.reason"),
-	"scan_status":     lang.T("report.details.scan_status"),
-	"scanned_copy":    lang.T("report.details.scanned_copy"),
-	"scanner_reasons": lang.T("report.details.scanner_reasons"),
-	"scanner_status":  lang.T("report.details.scanner_status"),
-	"signer_ids":      lang.T("report.details.signer_ids"),
-	"sha256":          lang.T("report.details.sha256"),
-	"size_bytes":      lang.T("report.details.size_bytes"),
-	"stage":           lang.T("report.details.stage"),
+	"action":           lang.T("report.details.action"),
+	"allow_forwarding": lang.T("report.details.allow_forwarding"),
+	"host":             lang.T("report.details.host"),
+	"attempts_left":    lang.T("report.details.attempts_left"),
+	"cc":               lang.T("report.details.cc"),
+	"certificate":      lang.T("report.details.certificate"),
+	"group":            lang.T("report.details.group"),
+	"language":         lang.T("report.details.language"),
+	"message":          lang.T("report.details.message"),
+	"metadata_keys":    lang.T("report.details.metadata_keys"),
+	"name":             lang.T("report.details.name"),
+	"previous_email":   lang.T("report.details.previous_email"),
+	"previous_name":    lang.T("report.details.previous_name"),
+	"redirect_host":    lang.T("report.details.redirect_host"),
+	"required":         lang.T("report.details.required"),
+	"subject":          lang.T("report.details.subject"),
+	"verification":     lang.T("report.details.verification"),
+	"cause":            lang.T("report.cause"),
+	"count":            lang.T("report.details.count"),
+	"delivery":         lang.T("report.details.delivery"),
+	"email":            lang.T("report.details.email"),
+	"expires_at":       lang.T("report.details.expires_at"),
+	"expiry_days":      lang.T("report.details.expiry_days"),
+	"failure_code":     lang.T("report.details.failure_code"),
+	"field_type":       lang.T("report.details.field_type"),
+	"file":             lang.T("report.details.file"),
+	"filename":         lang.T("report.details.filename"),
+	"mail":             lang.T("report.details.mail"),
+	"page":             lang.T("report.page"),
+	"page_count":       lang.T("report.pages"),
+	"recipient":        lang.T("report.details.recipient"),
+	"response":         lang.T("report.details.response"),
+	"reason":           lang.T("report.details.reason"),
+	"scan_status":      lang.T("report.details.scan_status"),
+	"scanned_copy":     lang.T("report.details.scanned_copy"),
+	"scanner_reasons":  lang.T("report.details.scanner_reasons"),
+	"scanner_status":   lang.T("report.details.scanner_status"),
+	"signer_ids":       lang.T("report.details.signer_ids"),
+	"sha256":           lang.T("report.details.sha256"),
+	"size_bytes":       lang.T("report.details.size_bytes"),
+	"stage":            lang.T("report.details.stage"),
 }
 
 // unlistedDetails stand elsewhere in the report, or mean something only to a program.
@@ -120,10 +141,12 @@ var unlistedDetails = []string{
 }
 
 var detailValues = map[string]wording{
-	"field_type":  fieldTypes,
-	"recipient":   actors,
-	"language":    languageNames(),
-	"certificate": {"false": lang.T("report.detail_values.sender_only")},
+	"field_type":       fieldTypes,
+	"recipient":        actors,
+	"language":         languageNames(),
+	"certificate":      {"false": lang.T("report.detail_values.sender_only")},
+	"action":           {"approve": lang.T("report.detail_values.approve")},
+	"allow_forwarding": {"true": lang.T("report.detail_values.allowed")},
 	"required": {
 		"true":  lang.T("report.detail_values.true"),
 		"false": lang.T("report.detail_values.false"),
@@ -140,6 +163,8 @@ var detailValues = map[string]wording{
 		"reminder":     lang.T("report.detail_values.reminder"),
 		"completion":   lang.T("report.detail_values.completion"),
 		"decline":      lang.T("report.detail_values.decline"),
+		"forward":      lang.T("report.detail_values.forward"),
+		"host":         lang.T("report.detail_values.host"),
 		"expiry":       lang.T("report.detail_values.expiry"),
 	},
 	"cause": {
@@ -168,8 +193,9 @@ var detailValues = map[string]wording{
 		"failed":   lang.T("report.detail_values.failed"),
 	},
 	"delivery": {
-		"email": lang.T("report.detail_values.email"),
-		"none":  lang.T("report.link_fetched_by_api"),
+		"email":     lang.T("report.detail_values.email"),
+		"in_person": lang.T("report.detail_values.in_person"),
+		"none":      lang.T("report.link_fetched_by_api"),
 	},
 	"scanned_copy": {"decrypted": lang.T("report.a_decrypted_copy")},
 	"stage": {
@@ -208,6 +234,12 @@ var signerStatuses = wording{
 	"signed":   lang.T("report.events.signer.signed"),
 	"declined": lang.T("report.statuses.declined"),
 	"expired":  lang.T("report.signer_statuses.expired"),
+}
+
+// approverStatuses replaces those of signerStatuses that speak of signing.
+var approverStatuses = wording{
+	"pending": lang.T("report.approver.pending"),
+	"signed":  lang.T("report.events.signer.approved"),
 }
 
 var fieldTypes = fieldTypeNames()

@@ -6,6 +6,7 @@ import { askForConsent, askForReason } from "./sign-decide.js";
 import { data, one } from "./sign-dom.js";
 import { clear, latestOf, place, withdraw } from "./sign-entries.js";
 import { fields, noteName, showToday, wide } from "./sign-fields.js";
+import { offerForwarding } from "./sign-forward.js";
 import { isInline, showInline, typeInPage } from "./sign-inline.js";
 import { onReturn } from "./sign-link.js";
 import { askForOption } from "./sign-list-dialog.js";
@@ -317,6 +318,7 @@ for (const field of fields) {
   field.element.addEventListener("keydown", ({ key }) => ["Delete", "Backspace"].includes(key) && choose(undefined, field.group));
 }
 one("#decline", HTMLElement).addEventListener("click", askForReason);
+offerForwarding();
 onReturn(showToday);
 keepSaving(refresh);
 showFiles();

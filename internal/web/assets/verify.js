@@ -9,6 +9,7 @@
  * @property {string} sealed_at
  * @property {"document" | "certificate"} kind
  * @property {number} [signer_count]
+ * @property {number} [approver_count]
  * @property {number[]} [certificate_pages]
  */
 
@@ -55,10 +56,11 @@ async function ask(sha256) {
  * @param {Sealed} answer
  * @returns {Record<string, string>}
  */
-function factsOf({ sealed_at, signer_count, certificate_pages: pages }) {
+function factsOf({ sealed_at, signer_count, approver_count, certificate_pages: pages }) {
   /** @type {Record<string, string>} */
   const facts = { when: moments.format(new Date(sealed_at)) };
-  if (signer_count) facts.signers = String(signer_count);
+  if (signer_count !== undefined) facts.signers = String(signer_count);
+  if (approver_count) facts.approvers = String(approver_count);
   if (!pages) facts.alone = "";
   else if (pages.length === 0) facts.none = "";
   else if (pages.length === 1) facts.page = String(pages[0]);

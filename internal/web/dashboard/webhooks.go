@@ -35,6 +35,7 @@ var eventWords = map[document.EventType]lang.Text{
 	document.SignerViewed:      lang.T("dashboard.event_words.signer_viewed"),
 	document.SignerSigned:      lang.T("dashboard.event_words.signer_signed"),
 	document.SignerDeclined:    lang.T("dashboard.event_words.signer_declined"),
+	document.SignerForwarded:   lang.T("dashboard.event_words.signer_forwarded"),
 	document.SignerExpired:     lang.T("dashboard.event_words.signer_expired"),
 	document.DocumentCompleted: lang.T("dashboard.event_words.document_completed"),
 	document.DocumentCancelled: lang.T("dashboard.event_words.document_cancelled"),

@@ -25,6 +25,7 @@ var (
 	endings = map[*problem.Error]ending{
 		document.ErrUnknownLink:     {"alert", lang.T("sign.link_does_not_work"), lang.T("sign.ended.copy_whole")},
 		document.ErrLinkReplaced:    {"mail", lang.T("sign.ended.replaced"), lang.T("sign.ended.latest_mail")},
+		document.ErrLinkForwarded:   {"check", lang.T("sign.forward.done"), lang.T("sign.forward.advice")},
 		document.ErrLinkDeleted:     {"cross", lang.T("sign.ended.deleted"), nothingToDo},
 		document.ErrCancelled:       {"cross", lang.T("sign.the_document_was_cancelled"), nothingToDo},
 		document.ErrLinkOverdue:     {"clock", lang.T("sign.this_link_has_expired"), lang.T("sign.ended.ask_for_time")},

@@ -30,6 +30,7 @@ func linkBodies() map[string]reflect.Type {
 		"POST /sign/{token}/attachments": reflect.TypeFor[attachmentIn](),
 		"POST /sign/{token}/decline":     reflect.TypeFor[declineIn](),
 		"POST /sign/{token}/entries":     reflect.TypeFor[signing.Saved](),
+		"POST /sign/{token}/forward":     reflect.TypeFor[signing.Successor](),
 		"POST /sign/{token}/verify":      reflect.TypeFor[verifyIn](),
 	}
 }
@@ -83,7 +84,7 @@ func (p signingPages) writeVisit(w http.ResponseWriter, r *http.Request, v *sign
 		"id": d.ID, "filename": d.Filename, "status": d.Status, "mode": d.Mode,
 		"page_count": d.Preparation.PageCount, "sender": d.Sending.Sender, "sealed": d.Seal != nil, "certificate": d.WithCertificate(),
 	}
-	answer := object{"document": about, "signer": nil, "fields": []object{}, "consent_text": signing.Consent.In(p.site.Language(r))}
+	answer := object{"document": about, "signer": nil, "fields": []object{}, "consent_text": signing.ConsentOf(v.Signer).In(p.site.Language(r))}
 	if s := v.Signer; s != nil {
 		answer["document"] = about.withGiven("subject", d.Subject).withGiven("message", d.Message).withGiven("date_format", string(d.DateFormat))
 		fields, err := d.RuledFieldsOf(s.ID)
@@ -91,9 +92,7 @@ func (p signingPages) writeVisit(w http.ResponseWriter, r *http.Request, v *sign
 			return err
 		}
 		answer["fields"] = fieldsOut(fields)
-		answer["signer"] = object{
-			"id": s.ID, "name": s.Name, "email": s.Email, "status": s.Status, "expires_at": s.ExpiresAt.Format(audit.TimeLayout),
-		}.withGiven("language", string(s.Language)).withGiven("redirect_url", s.RedirectURL)
+		answer["signer"] = signerOut(d, s)
 	}
 	if r.Method == http.MethodGet { // after a commit, nothing more may fail
 		attached, err := p.attachedFiles(r, v)
@@ -103,6 +102,16 @@ func (p signingPages) writeVisit(w http.ResponseWriter, r *http.Request, v *sign
 		answer["attached_files"] = attached
 	}
 	return writeJSON(w, answer)
+}
+
+func signerOut(d *document.Document, s *document.Signer) object {
+	out := object{"id": s.ID, "name": s.Name, "email": s.Email, "status": s.Status, "expires_at": s.ExpiresAt.Format(audit.TimeLayout)}
+	out.withGiven("language", string(s.Language)).withGiven("redirect_url", s.RedirectURL)
+	out.withGiven("action", s.Action).withGiven("allow_forwarding", s.MayForward()).withGiven("host", d.HostOf(s))
+	if by := s.ForwardedBy(); by != nil {
+		out["forwarded_by"] = object{"email": by.Email, "name": by.Name}
+	}
+	return out
 }
 
 // fieldsOut gives each field the starting value and the limits that hold for all fields of its name.

@@ -17,6 +17,10 @@ func lateNotice(query url.Values, shown view) *lang.Text {
 		return new(lang.T("sign.late_after_declining").With(shown.Sender))
 	case shown.Signer.Status != document.HasSigned:
 		return new(lang.T("sign.late_after_end"))
+	case shown.Approves && late == "decline":
+		return new(lang.T("sign.approve.late_decline").With(shown.Sender))
+	case shown.Approves:
+		return new(lang.T("sign.approve.late_repeat").With(shown.Sender))
 	case late == "decline":
 		return new(lang.T("sign.late_decline").With(shown.Sender))
 	}

@@ -47,6 +47,7 @@ func (p signingPages) routes() http.Handler {
 	mux.Handle("GET /sign/{token}", p.withVisit(p.show))
 	mux.Handle("POST /sign/{token}", p.withVisit(p.sign))
 	mux.Handle("POST /sign/{token}/decline", p.withVisit(p.decline))
+	mux.HandleFunc("POST /sign/{token}/forward", p.forward)
 	mux.Handle("POST /sign/{token}/viewed", p.withVisit(p.recordView))
 	mux.Handle("POST /sign/{token}/check", p.withVisit(p.checkTyped))
 	mux.Handle("POST /sign/{token}/code", p.withLink(p.requestCode))
@@ -67,7 +68,7 @@ func (p signingPages) routes() http.Handler {
 		mux.Handle("GET /sign/fonts/"+name+".ttf", font(text.Handwriting(name)))
 	}
 	mux.Handle("/sign/{token}", p.allowOnly("GET, POST"))
-	for _, action := range []string{"decline", "viewed", "check", "code", "verify"} {
+	for _, action := range []string{"decline", "forward", "viewed", "check", "code", "verify"} {
 		mux.Handle("/sign/{token}/"+action, p.allowOnly("POST"))
 	}
 	mux.Handle("/sign/{token}/download", p.allowOnly("GET"))

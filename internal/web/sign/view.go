@@ -58,7 +58,12 @@ type view struct {
 	Embedders  []string
 	// Signer is nil for someone in cc.
 	Signer *document.Signer
-	// Signed of Signers have signed.
+	// Approves is whether the link is an approver's, or in cc of a document that has no others. WithApprovers is whether the document has any.
+	Approves, WithApprovers bool
+	// Host is empty unless the signer takes part in person, and HandBack is whether they have only just answered there.
+	Host     string
+	HandBack bool
+	// Signed of Signers have signed or approved.
 	Signed, Signers int
 	Attached        []attachedFile
 	// Certificate is whether the certificate of completion can be downloaded, and CertificateInside whether the sealed file has it too.
@@ -80,6 +85,7 @@ type formView struct {
 	// ToFill counts the questions that need an answer, which dates and optional or read-only fields do not.
 	ToFill           int
 	MaxName, MaxText int
+	MaxForwardName   int
 	PictureVersion   string
 	PictureWidths    []int
 	CommentKinds     map[pdf.CommentKind]lang.Text
@@ -110,13 +116,14 @@ func (p signingPages) show(w http.ResponseWriter, r *http.Request, v *signing.Vi
 	}
 	if shown.State != open {
 		shown.Late = lateNotice(r.URL.Query(), shown)
+		shown.HandBack = shown.Host != "" && r.URL.Query().Has("finished")
 		p.render(w, r, page.Page{Name: "done", Data: shown})
 		return nil
 	}
 	form := formView{
-		view: shown, Consent: signing.Consent, FieldTypes: document.FieldTypes(), MaxName: document.MaxName, MaxText: document.MaxText,
+		view: shown, Consent: signing.ConsentOf(v.Signer), FieldTypes: document.FieldTypes(), MaxName: document.MaxName, MaxText: document.MaxText,
 		PictureVersion: preview.Version(v.Document), PictureWidths: preview.Widths, CommentKinds: commentKinds, CutNotice: cutNotice,
-		DateLayout: v.Document.DateFormat.Layout(),
+		DateLayout: v.Document.DateFormat.Layout(), MaxForwardName: document.MaxForwardName,
 	}
 	if form.Entries, err = p.entriesOf(r.Context(), v); err != nil {
 		return err
@@ -147,6 +154,10 @@ func (p signingPages) viewOf(v *signing.Visit, link string) view {
 	shown := view{
 		State: stateOf(v), Link: link, DocumentID: d.ID, Filename: d.Filename, Sender: d.Sending.Sender, Subject: d.Subject, Message: d.Message,
 		Test: d.Mode == account.Test, Embedders: p.embedders, Signer: v.Signer, Signers: len(d.Signers),
+		Approves: d.OnlyApproved(), WithApprovers: d.Approvers() > 0,
+	}
+	if v.Signer != nil {
+		shown.Approves, shown.Host = v.Signer.Approves(), d.HostOf(v.Signer)
 	}
 	switch {
 	case v.Copy != nil:

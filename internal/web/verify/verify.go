@@ -69,13 +69,17 @@ type answer struct {
 	SealedAt time.Time    `json:"sealed_at,omitzero"`
 	Kind     record.Kind  `json:"kind,omitempty"`
 	// SignerCount is left out for a seal from before it was recorded.
-	SignerCount int `json:"signer_count,omitempty"`
+	SignerCount   *int `json:"signer_count,omitempty"`
+	ApproverCount int  `json:"approver_count,omitempty"`
 	// CertificatePages is there for every document, even if it is empty.
 	CertificatePages []int `json:"certificate_pages,omitzero"`
 }
 
 func answerFor(found seals.Record) answer {
-	a := answer{Sealed: true, Mode: found.Mode, SealedAt: found.SealedAt, Kind: record.Certificate, SignerCount: found.Signers}
+	a := answer{Sealed: true, Mode: found.Mode, SealedAt: found.SealedAt, Kind: record.Certificate, ApproverCount: found.Approvers}
+	if found.Signers+found.Approvers > 0 {
+		a.SignerCount = &found.Signers
+	}
 	if !found.OnlyCertificate {
 		a.Kind, a.CertificatePages = record.Document, append([]int{}, found.CertificatePages...)
 	}

@@ -81,7 +81,7 @@ func (w worker) deliveriesOf(ctx context.Context, c bus.Change) ([]*webhook.Deli
 		event := webhook.Event{
 			ID: webhook.EventID(happened.ID), Type: happened.Type, CreatedAt: c.CommittedAt, Position: i, Live: c.Mode == account.Live,
 			Data: webhook.Data{DocumentID: c.DocumentID, Status: c.Status, SignerID: happened.SignerID, FailureCode: c.FailureCode},
-		}
+		}.AsReported()
 		for _, e := range endpoints {
 			if e.Wants(event) {
 				deliveries = append(deliveries, webhook.NewDelivery(e, event, now))

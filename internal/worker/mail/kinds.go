@@ -26,8 +26,8 @@ type kind struct {
 	toCopy func(d *document.Document, c document.Copy, change bus.Change) bool
 	// carriesFiles attaches the sealed file, for all but the owner.
 	carriesFiles bool
-	// anyDelivery includes signers whose delivery is none.
-	anyDelivery bool
+	// reaches says whose delivery admits this mail. If nil, that of those who are invited by mail does.
+	reaches func(d *document.Document, s *document.Signer) bool
 	// toSigner picks the signers who are told of an event.
 	toSigner func(s *document.Signer, e bus.Event) bool
 	// begin runs before the recipient is looked up, and can return errOvertaken. It is nil for most kinds.
@@ -39,15 +39,23 @@ type kind struct {
 var kinds = map[string]kind{
 	"invitation":               {on: document.SignerInvited, toSigner: concerned, finish: mailer.askToSign},
 	"reminder":                 {on: document.SignerReminded, toSigner: concerned, finish: mailer.askToSign},
-	"completion":               {on: document.DocumentCompleted, toOwner: true, toCopy: everyCopy, toSigner: hasSigned, carriesFiles: true, finish: mailer.offerDownload},
-	"decline":                  {on: document.SignerDeclined, toOwner: true, toSigner: otherInvolved, finish: mailer.reportDecline},
-	"cancellation":             {on: document.DocumentCancelled, toSigner: otherInvolved},
-	document.CodeMail:          {on: document.CodeRequested, toSigner: concerned, anyDelivery: true, finish: mailer.giveCode},
-	document.NewLinkMail:       {on: document.LinkRequested, toCopy: askedForLink, toSigner: concerned, finish: mailer.giveNewLink},
+	"completion":               {on: document.DocumentCompleted, toOwner: true, toCopy: everyCopy, toSigner: hasSigned, reaches: getsResult, carriesFiles: true, finish: mailer.offerDownload},
+	"decline":                  {on: document.SignerDeclined, toOwner: true, toSigner: otherInvolved, reaches: getsResult, finish: mailer.reportDecline},
+	"cancellation":             {on: document.DocumentCancelled, toSigner: otherInvolved, reaches: getsResult},
+	document.CodeMail:          {on: document.CodeRequested, toSigner: concerned, reaches: anyDelivery, finish: mailer.giveCode},
+	document.NewLinkMail:       {on: document.LinkRequested, toCopy: askedForLink, toSigner: concerned, reaches: getsResult, finish: mailer.giveNewLink},
 	"expiry":                   {on: document.SignerExpired, toOwner: true, toSigner: concerned, finish: mailer.reportExpiry},
+	"forward":                  {on: document.SignerForwarded, toOwner: true, toSigner: nobody, finish: mailer.reportForward},
+	"host":                     {on: document.HostCalled, toOwner: true, toSigner: nobody, finish: mailer.callHost},
 	store.EndpointDisabledMail: {finish: mailer.nameEndpoint},
 	store.LoginMail:            {begin: mailer.linkToLogin},
 }
+
+func getsResult(d *document.Document, s *document.Signer) bool { return d.MailsResult(s) }
+
+func anyDelivery(*document.Document, *document.Signer) bool { return true }
+
+func nobody(*document.Signer, bus.Event) bool { return false }
 
 func concerned(s *document.Signer, e bus.Event) bool { return s.ID == e.SignerID }
 
@@ -77,9 +85,13 @@ func (k kind) recipients(d *document.Document, change bus.Change, e bus.Event) [
 	if k.toOwner {
 		all = append(all, recipient{})
 	}
+	reaches := k.reaches
+	if reaches == nil {
+		reaches = (*document.Document).Mails
+	}
 	told := map[string]bool{}
 	for i := range d.Signers {
-		if s := &d.Signers[i]; (k.anyDelivery || d.Mails(s)) && k.toSigner(s, e) {
+		if s := &d.Signers[i]; reaches(d, s) && k.toSigner(s, e) {
 			all = append(all, recipient{signerID: s.ID})
 			told[strings.ToLower(s.Email)] = true
 		}
@@ -179,6 +191,22 @@ func (m mailer) reportExpiry(ctx context.Context, l *letter) error {
 		return errOvertaken
 	}
 	return nil
+}
+
+// reportForward tells of the forward that caused the mail, even if the turn has gone further since.
+func (m mailer) reportForward(ctx context.Context, l *letter) error {
+	if l.Forward = l.About.ForwardFrom(l.mail.CreatedAt); l.Forward == nil {
+		return errOvertaken
+	}
+	return m.linkToDocument(ctx, l)
+}
+
+// callHost sends nothing once the signer has been seen to.
+func (m mailer) callHost(ctx context.Context, l *letter) error {
+	if l.About.Delivery != document.InPerson || !slices.Contains(l.Document.OnTurn(), l.About) {
+		return errOvertaken
+	}
+	return m.linkToDocument(ctx, l)
 }
 
 // nameEndpoint shows the host alone, since the rest of a URL can hold a secret.

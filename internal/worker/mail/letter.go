@@ -27,6 +27,8 @@ type letter struct {
 	To, About *document.Signer
 	// Copy is the one in cc who gets the mail. With neither To nor Copy, the owner does.
 	Copy *document.Copy
+	// Forward is what a notice of forwarding is about.
+	Forward *document.Forward
 	// Code holds the digits of a one-time code.
 	Code string
 	// Link is where the one button leads. Without it there is no button.
