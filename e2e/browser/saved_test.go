@@ -85,7 +85,6 @@ func TestAPageThatFailsShowsAtOnceThatTheLinkWasReplaced(t *testing.T) {
 	picture := b.HangRequest(http.MethodGet, "/pages/1/content")
 	b.Go(doc.Link(0).URL)
 	picture.Wait()
-	b.Eval(`for (let id = setTimeout(() => {}); id > 0; id--) clearInterval(id)`, nil) // no poll may give the answer
 	doc.Link(0)
 	picture.Release()
 	b.WaitText("newer")

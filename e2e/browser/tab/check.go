@@ -35,15 +35,17 @@ func (b *Tab) Check(name string) {
 // It adds what went wrong since the last call: policy violations, script errors, missing parts and requests to other hosts.
 func (b *Tab) Faults() []string {
 	b.t.Helper()
-	b.Wait("paraphProbe.settled()")
-	var present bool
-	if b.Eval("'axe' in window", &present); !present {
-		source, err := axe()
-		rig.Must(b.t, err)
+	source, err := axe()
+	rig.Must(b.t, err)
+	var faults []string
+	// Each new page needs axe, also one that arrives in the middle of this check.
+	for {
+		b.Wait("paraphProbe.settled()")
+		if b.Eval(fmt.Sprintf("'axe' in window ? paraphProbe.faults(%d) : null", b.Device.Width), &faults); faults != nil {
+			break
+		}
 		b.Eval(string(source)+";0", nil)
 	}
-	var faults []string
-	b.Eval(fmt.Sprintf("paraphProbe.faults(%d)", b.Device.Width), &faults)
 
 	_, headers := b.Response()
 	if policy := headers.Get("Content-Security-Policy"); !strict(policy) {

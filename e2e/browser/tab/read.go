@@ -3,12 +3,11 @@ package tab
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/chromedp/chromedp"
-
-	"github.com/paraph/paraph/e2e/rig"
 )
 
 // Point is a place in the viewport, in CSS pixels.
@@ -32,13 +31,26 @@ func (b *Tab) evaluate(expression string, into any) error {
 	return json.Unmarshal(value, into)
 }
 
+// pageLeft matches how Chromium says that a script's page has given way to the next.
+var pageLeft = regexp.MustCompile(`navigated or closed|context was destroyed|Cannot find (default execution )?context`)
+
+const maxPagesLeft = 10
+
 // Eval runs JavaScript, awaits a promise, and decodes the result into a pointer, unless that is nil.
+// A page can leave at any moment. That ends a script without a result, and one with a result runs again on the next page.
 func (b *Tab) Eval(expression string, into any) {
 	b.t.Helper()
-	b.until("the page to load", func() bool { return true })
-	if err := b.evaluate(expression, into); err != nil {
-		b.t.Fatalf("%.200s: %v", expression, err)
+	for range maxPagesLeft {
+		b.until("the page to load", func() bool { return true })
+		err := b.evaluate(expression, into)
+		if err != nil && !pageLeft.MatchString(err.Error()) {
+			b.t.Fatalf("%.200s: %v", expression, err)
+		}
+		if err == nil || into == nil {
+			return
+		}
 	}
+	b.t.Fatalf("%.200s: no page stays long enough to answer", expression)
 }
 
 // probing is a call of a function in probe.js.
@@ -118,6 +130,6 @@ func (b *Tab) Box(target string) Box {
 // Count returns how many elements match a CSS selector now.
 func (b *Tab) Count(selector string) (n int) {
 	b.t.Helper()
-	rig.Must(b.t, b.evaluate(probing("count", selector), &n))
+	b.Eval(probing("count", selector), &n)
 	return n
 }

@@ -165,7 +165,13 @@ func Call[P, R any](b *Tab, c cdp.Command[P, R], params P) R {
 func (b *Tab) Go(url string) {
 	b.t.Helper()
 	b.seen.allow(url)
-	run(b, chromedp.Navigate(url))
+	// A page that moves on by itself just then calls the navigation off.
+	_, err := try(b, chromedp.Navigate(url))
+	if err != nil && strings.Contains(err.Error(), "net::ERR_ABORTED") {
+		b.until("the page to load", func() bool { return true })
+		_, err = try(b, chromedp.Navigate(url))
+	}
+	rig.Must(b.t, err)
 }
 
 // Reload loads the page again.

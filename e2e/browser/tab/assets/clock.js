@@ -1,7 +1,9 @@
-// Lets a test move a page's time on. Until it does, timers run as they always do.
+// Lets a test move a page's time on. A slow poll or a request's time limit fires only then, since on a busy machine
+// it would strike between any two steps of a test. Other timers also run by themselves.
 (() => {
   const real = { set: setTimeout.bind(window), clear: clearTimeout.bind(window), date: Date.now, now: performance.now.bind(performance) };
-  /** @type {Map<number, {due: number, handle: number, fire: () => void}>} */
+  const slowPollMs = 5000;
+  /** @type {Map<number, {due: number, handle?: number, fire: () => void}>} */
   const timers = new Map();
   let skipped = 0;
   let lastID = 0;
@@ -17,22 +19,22 @@
    * @param {number} id
    * @param {() => void} act
    * @param {number} ms
-   * @param {boolean} repeats
+   * @param {{repeats?: boolean, held?: boolean}} kind
    */
-  function arm(id, act, ms, repeats) {
+  function arm(id, act, ms, kind) {
     const fire = () => {
       clear(id);
-      if (repeats) arm(id, act, Math.max(ms, 1), true);
+      if (kind.repeats) arm(id, act, Math.max(ms, 1), kind);
       act();
     };
-    timers.set(id, { due: now() + ms, handle: real.set(fire, ms), fire });
+    timers.set(id, { due: now() + ms, handle: kind.held ? undefined : real.set(fire, ms), fire });
     return id;
   }
 
   /** @param {boolean} repeats */
   function setter(repeats) {
     /** @type {(act: Function, ms?: number, ...values: unknown[]) => number} */
-    return (act, ms = 0, ...values) => arm(++lastID, () => act(...values), ms, repeats);
+    return (act, ms = 0, ...values) => arm(++lastID, () => act(...values), ms, { repeats, held: repeats && ms >= slowPollMs });
   }
 
   /** @param {number} ms */
@@ -47,6 +49,7 @@
     }
     skipped += Math.max(end - now(), 0);
     for (const timer of timers.values()) {
+      if (timer.handle === undefined) continue;
       real.clear(timer.handle);
       timer.handle = real.set(timer.fire, timer.due - now());
     }
@@ -57,7 +60,7 @@
   performance.now = now;
   AbortSignal.timeout = (ms) => {
     const controller = new AbortController();
-    setTimeout(() => controller.abort(new DOMException("signal timed out", "TimeoutError")), ms);
+    arm(++lastID, () => controller.abort(new DOMException("signal timed out", "TimeoutError")), ms, { held: true });
     return controller.signal;
   };
 })();
