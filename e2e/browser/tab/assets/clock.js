@@ -7,6 +7,7 @@
   const timers = new Map();
   let skipped = 0;
   let lastID = 0;
+  let passingUntil = 0;
   const now = () => real.now() + skipped;
 
   /** @param {number} id */
@@ -39,7 +40,7 @@
 
   /** @param {number} ms */
   async function paraphPass(ms) {
-    const end = now() + ms;
+    const end = (passingUntil = now() + ms);
     for (;;) {
       const [next] = [...timers.values()].sort((a, b) => a.due - b.due);
       if (!next || next.due > end) break;
@@ -60,7 +61,9 @@
   performance.now = now;
   AbortSignal.timeout = (ms) => {
     const controller = new AbortController();
-    arm(++lastID, () => controller.abort(new DOMException("signal timed out", "TimeoutError")), ms, { held: true });
+    // A request that starts while time is being moved on gets its whole limit afterwards, or it could never be answered.
+    const limit = ms + Math.max(passingUntil - now(), 0);
+    arm(++lastID, () => controller.abort(new DOMException("signal timed out", "TimeoutError")), limit, { held: true });
     return controller.signal;
   };
 })();
