@@ -51,7 +51,9 @@ type Document struct {
 	UpdatedAt     time.Time `json:"updated_at"`
 	// FlattenedFields counts the fields of an unfilled form that was sent without Form.
 	FlattenedFields int `json:"flattened_fields"`
-	// Signers are in signing order. Only [Client.Document], [Client.CreateAndSend] and [Client.Cancel] fill them in.
+	// TemplateID is empty unless the document was made from a template.
+	TemplateID string `json:"template_id"`
+	// Signers are in signing order. Only [Client.Document], [Client.CreateAndSend], [Client.SendTemplate] and [Client.Cancel] fill them in.
 	Signers []Signer `json:"signers"`
 	// Files are what the document is joined from, in order. There are none for a single file.
 	Files []JoinedFile `json:"files"`

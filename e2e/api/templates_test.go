@@ -34,7 +34,7 @@ func TestATemplateTakesFieldsAndOptionsButNoPerson(t *testing.T) {
 	source := c.Pending(rig.J{
 		"filename": "lease.pdf", "subject": "Your lease", "expiry_days": 5, "delivery": "none", "certificate": false,
 		"signers": []rig.J{{
-			"email": first, "name": "Ottilie First", "language": "de",
+			"email": first, "name": "Ottilie First", "language": "de", "allow_forwarding": true,
 			"fields": []rig.J{rig.Field("signature", 1, 72, 200), namedField("custom_text", "iban", 100, nil)},
 		}},
 	})
@@ -47,10 +47,15 @@ func TestATemplateTakesFieldsAndOptionsButNoPerson(t *testing.T) {
 	c.Get("/templates").Expect(http.StatusOK).Has("", []any{template.Created.Get("")})
 
 	d := template.Send(template.Use())
-	d.Created.Has("status", "pending", "scan_status", "clean", "filename", "lease.pdf", "subject", "Your lease", "certificate", false,
+	d.Created.Has("status", "pending", "template_id", template.ID, "scan_status", "clean", "filename", "lease.pdf", "subject", "Your lease", "certificate", false,
 		"signers.0.name", nil, "signers.0.language", "de", "signers.0.delivery", "none", "signers.0.status", "pending")
 	if got := rig.DeadlineOf(t, d, 0).Sub(rig.InstantAt(t, d.Created, "created_at")).Round(time.Hour); got != 5*24*time.Hour {
 		t.Errorf("the signer has %s to sign", got)
+	}
+	d.Created.Has("signers.0.allow_forwarding", true)
+	// A single role needs no naming.
+	if other := template.Send(rig.J{"signers": []rig.J{{"email": rig.Address("other"), "allow_forwarding": false}}}); other.Created.Get("signers.0.allow_forwarding") == true {
+		t.Error("the request did not overrule the role")
 	}
 	sealed := d.SignAll().Sealed()
 	if verdict := pdftest.PyHanko(t, sealed, c.Stack.CA); !verdict.Accepted {
@@ -199,6 +204,10 @@ func TestDocumentsOutliveTheirTemplateAndItsChanges(t *testing.T) {
 	template.Roles = leaseRoles
 	c.Do(http.MethodPut, template.Path, rig.J{"document_id": source.ID, "name": "Lease", "roles": leaseRoles}).Expect(http.StatusOK).
 		Has("id", template.ID, "name", "Lease", "roles", leaseRoles, "page_count", 3, "created_at", template.Created.Get("created_at"))
+	template.Roles = []string{"Lodger", "Landlord"}
+	c.Do(http.MethodPut, template.Path, rig.J{"name": "Room", "roles": template.Roles}).Expect(http.StatusOK).
+		Has("name", "Room", "fields.0.role", "Lodger", "page_count", 3)
+	refusedAt(t, c.Do(http.MethodPut, template.Path, rig.J{"document_id": source.ID, "name": "Lease"}), "body.roles")
 	after := template.Send(template.Use())
 
 	c.Do(http.MethodDelete, template.Path, nil).Expect(http.StatusNoContent)

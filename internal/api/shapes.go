@@ -26,6 +26,8 @@ type DocumentOut struct {
 
 	FlattenedFields int `json:"flattened_fields,omitempty" doc:"Absent unless the PDF has an unfilled form and was sent without form: how many of its fields were flattened, so that nobody can fill them."`
 
+	TemplateID string `json:"template_id,omitempty" format:"uuid" doc:"Absent unless the document was made from a template, which may since have been changed or deleted."`
+
 	DateFormat string            `json:"date_format,omitempty" enum:"iso,dmy,dmy_slash,mdy,long" doc:"Absent unless it was given."`
 	Subject    string            `json:"subject,omitempty" doc:"Absent unless it was given."`
 	Metadata   map[string]string `json:"metadata,omitempty" doc:"Absent unless it was given."`
@@ -131,7 +133,7 @@ func (c *call) documentOut(d *document.Document) DocumentOut {
 		ID: d.ID, Status: string(d.Status), ScanStatus: string(d.Preparation.Scan), SendRequested: d.SendRequested(),
 		Mode: string(d.Mode), Filename: d.Filename, PageCount: orNull(d.Preparation.PageCount), Certificate: d.WithCertificate(),
 		CreatedAt: timestamp(d.CreatedAt), UpdatedAt: timestamp(d.UpdatedAt),
-		FlattenedFields: d.FlattenedFields(), DateFormat: string(d.DateFormat), Subject: d.Subject, Metadata: d.Metadata,
+		TemplateID: d.TemplateID, FlattenedFields: d.FlattenedFields(), DateFormat: string(d.DateFormat), Subject: d.Subject, Metadata: d.Metadata,
 	}
 	if d.Failure != nil {
 		out.FailureDetail = new(d.Failure.Detail.In(c.language()))

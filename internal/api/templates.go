@@ -64,7 +64,7 @@ func templateOperations() []operation {
 			name: "list-templates", summary: "List templates", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
 			description: "Newest first, and complete unless `limit` is given. A new one can take a moment to be listed.",
 			headers:     pageHeaders, query: pageQuery(),
-		}, listTemplates, showPage(func(_ *call, t document.Template) TemplateOut { return templateOut(t.Document) })),
+		}, listTemplates, showPage(func(_ *call, t document.Template) TemplateOut { return templateOut(t) })),
 		define(about{name: "get-template", summary: "Read a template", needs: access.ReadDocuments, statuses: []int{http.StatusOK}},
 			getTemplate, as(templateOut)),
 		define(about{
@@ -80,11 +80,8 @@ func templateOperations() []operation {
 	}
 }
 
-// stored returns a template as its commit reports it, which is the form that an idempotent answer is made from.
-func stored(t document.Template, err error) (*document.Document, error) { return t.Document, err }
-
-func createTemplate(c *call, in TemplateIn) (*document.Document, error) {
-	return stored(c.Templates.Create(c.ctx, c.by, in.spec()))
+func createTemplate(c *call, in TemplateIn) (document.Template, error) {
+	return c.Templates.Create(c.ctx, c.by, in.spec())
 }
 
 func listTemplates(c *call, _ nothing) (*page[document.Template], error) {
@@ -93,30 +90,30 @@ func listTemplates(c *call, _ nothing) (*page[document.Template], error) {
 	})
 }
 
-func getTemplate(c *call, _ nothing) (*document.Document, error) {
-	return stored(c.Templates.Get(c.ctx, c.by, c.templateID()))
+func getTemplate(c *call, _ nothing) (document.Template, error) {
+	return c.Templates.Get(c.ctx, c.by, c.templateID())
 }
 
-func replaceTemplate(c *call, in TemplateReplaceIn) (*document.Document, error) {
+func replaceTemplate(c *call, in TemplateReplaceIn) (document.Template, error) {
 	if in.DocumentID == "" {
-		return stored(c.Templates.Rename(c.ctx, c.by, c.templateID(), in.Name, in.Roles))
+		return c.Templates.Rename(c.ctx, c.by, c.templateID(), in.Name, in.Roles)
 	}
-	return stored(c.Templates.Replace(c.ctx, c.by, c.templateID(), TemplateIn(in).spec()))
+	return c.Templates.Replace(c.ctx, c.by, c.templateID(), TemplateIn(in).spec())
 }
 
 func deleteTemplate(c *call, _ nothing) (nothing, error) {
 	return nothing{}, c.Templates.Delete(c.ctx, c.by, c.templateID())
 }
 
-func templateOut(d *document.Document) TemplateOut {
-	t, roles := document.Template{Document: d}, map[string]string{}
+func templateOut(t document.Template) TemplateOut {
+	roles := map[string]string{}
 	for i, role := range t.Roles() {
 		roles[t.Signers[i].ID] = role
 	}
 	return TemplateOut{
 		ID: t.ID, Name: t.Name(), Mode: string(t.Mode), Roles: t.Roles(), Variables: t.VariableNames(),
 		Fields: each(t.Fields, func(f document.Field) TemplateFieldOut {
-			return TemplateFieldOut{ID: f.ID, Role: roles[f.SignerID], PlacedFieldOut: fieldOut(d, f).PlacedFieldOut}
+			return TemplateFieldOut{ID: f.ID, Role: roles[f.SignerID], PlacedFieldOut: fieldOut(t.Document, f).PlacedFieldOut}
 		}),
 		Filename: t.Filename, PageCount: orNull(t.Preparation.PageCount), CreatedAt: timestamp(t.CreatedAt), UpdatedAt: timestamp(t.UpdatedAt),
 	}
