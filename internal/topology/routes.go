@@ -154,7 +154,7 @@ func webFunctions() []Function {
 			Name: Dashboard, Program: WebProgram, MemoryMB: 1769, Timeout: gatewayTimeout, NeedsFonts: true,
 			Routes: []Route{{"ANY", "/"}, {"ANY", "/app"}, {"ANY", "/app/{proxy+}"}},
 			Grants: slices.Concat(
-				commits, deletesItems, queriesTable, readsSecret, feeds(Mail, Webhook), readsArchive,
+				commits, deletesItems, queriesTable, readsSecret, feeds(Mail, Webhook, Scan), readsArchive,
 				reads(SettingsPrefix, UploadPrefix, ScanPrefix, DocumentPrefix), writes(UploadPrefix, ScanPrefix, DocumentPrefix),
 			),
 		},

@@ -15,6 +15,7 @@ import (
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/app/keys"
 	"github.com/paraph/paraph/internal/app/login"
+	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/render/preview"
 	"github.com/paraph/paraph/internal/settings"
@@ -37,6 +38,7 @@ type Services struct {
 	Forms     *idempotency.Forms
 	Keys      *keys.Service
 	Documents *documents.Service
+	Templates *templates.Service
 	Endpoints *endpoints.Service
 	// Previews draws the pages of a document that Documents has returned.
 	Previews *preview.Previews
@@ -62,6 +64,7 @@ func Handler(s settings.Settings, services Services, now func() time.Time) http.
 	d.webhookRoutes()
 	d.loginRoutes()
 	d.editorRoutes()
+	d.templateRoutes()
 	d.route("/", func(*request) error { return errNoPage })
 
 	protection := http.NewCrossOriginProtection()

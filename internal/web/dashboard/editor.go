@@ -32,7 +32,6 @@ type editorView struct {
 	*document.Document
 	// Path is that of the draft's or template's own page. The script's routes are below it.
 	Path, Title string
-	IsTemplate  bool
 	// Start is the script's first state, as JSON.
 	Start string
 	Pages []editorPage
@@ -92,7 +91,7 @@ func (q *request) openEditor(view editorView, layout *document.Layout) error {
 		view.FormRefusal = new(problem.From(err).Message())
 	}
 	start, err := json.Marshal(map[string]any{
-		"arrangement": d.Arrangement(), "pages": layout.Pages, "defaults": d.Defaults, "has_form": len(form) > 0, "is_template": view.IsTemplate,
+		"arrangement": d.Arrangement(), "pages": layout.Pages, "defaults": d.Defaults, "has_form": len(form) > 0, "is_template": d.IsTemplate(),
 		"max_signers": document.MaxSigners, "max_fields": document.MaxFields,
 		"max_days": document.MaxExpiryDays, "max_reminders": document.MaxAutomaticReminders,
 	})
@@ -156,6 +155,7 @@ func (q *request) answerPicture(d *document.Document) error {
 	}
 	q.w.Header().Set("Content-Type", contentType)
 	q.w.Header().Set("Cache-Control", "private, max-age=3600")
+	q.w.Header().Set("Vary", "Cookie") // the cache must not outlast the session, as on a device that is handed over
 	q.w.WriteHeader(http.StatusOK)
 	_, err = q.w.Write(picture)
 	return err

@@ -16,6 +16,7 @@ func editorBodies() map[string]reflect.Type {
 	return map[string]reflect.Type{
 		"POST /app/documents/new":        reflect.TypeFor[uploadIn](),
 		"POST /app/documents/{id}/draft": reflect.TypeFor[document.Arrangement](),
+		"POST /app/templates/{id}/draft": reflect.TypeFor[document.Arrangement](),
 		"POST /app/documents/{id}/send":  reflect.TypeFor[sendDraftIn](),
 	}
 }
@@ -42,6 +43,11 @@ func (q *request) answerDraft(d *document.Document, err error) error {
 	if err != nil {
 		return err
 	}
+	return q.answerArrangement(d, d.CheckArrangement())
+}
+
+// answerArrangement answers with a draft or a template, and with what is unfinished in it.
+func (q *request) answerArrangement(d *document.Document, unfinished error) error {
 	return q.answerJSON(http.StatusOK, struct {
 		document.Arrangement
 		Stage    document.Stage `json:"stage"`
@@ -50,7 +56,7 @@ func (q *request) answerDraft(d *document.Document, err error) error {
 		Mistakes []mistake `json:"mistakes"`
 		// Pictures is the version of the pages' pictures.
 		Pictures string `json:"pictures"`
-	}{d.Arrangement(), d.Preparation.Stage, d.Editable(), q.mistakes(d.CheckArrangement()), preview.Version(d)})
+	}{d.Arrangement(), d.Preparation.Stage, d.Editable(), q.mistakes(unfinished), preview.Version(d)})
 }
 
 // mistake has the form of a fault in a refusal.
@@ -78,12 +84,16 @@ func saveDraft(q *request, in document.Arrangement) error {
 	return q.answerDraft(q.Documents.Arrange(q.ctx, q.by, q.id("id"), in))
 }
 
-// readForm answers with the fields that the file's own form gives. The editor saves them like any others.
 func readForm(q *request) error {
 	d, err := q.Documents.Get(q.ctx, q.by, q.id("id"))
 	if err != nil {
 		return err
 	}
+	return q.answerForm(d)
+}
+
+// answerForm answers with the fields that the file's own form gives. The editor saves them like any others.
+func (q *request) answerForm(d *document.Document) error {
 	if err := d.Usable(); err != nil {
 		return err
 	}
