@@ -85,9 +85,11 @@ func workers() []Function {
 	return []Function{
 		{
 			// It decrypts PDFs for the scanner, and erases every version of an infected file.
+			// The originals of a template, and of a document from it, are under DocumentPrefix.
 			Name: Scan, Program: ScanProgram, MemoryMB: 1536, Timeout: 3 * time.Minute,
 			Queue: &Queue{BatchSize: 1, MaxConcurrency: 10, Prefix: ScanPrefix, ScanResults: true},
-			Grants: slices.Concat(commits, reads(ScanPrefix), readsTags(ScanPrefix), writes(ScanPrefix, ConvertPrefix, InspectPrefix),
+			Grants: slices.Concat(commits, reads(ScanPrefix), readsKnown(DocumentPrefix), readsTags(ScanPrefix),
+				writes(ScanPrefix, ConvertPrefix, InspectPrefix),
 				deletes(UploadPrefix, ScanPrefix), onFiles("s3:DeleteObjectVersion", []string{UploadPrefix, ScanPrefix}),
 				allow(FilesBucket, "s3:ListBucketVersions")),
 		},
@@ -100,7 +102,7 @@ func workers() []Function {
 		{
 			Name: Inspect, Program: InspectProgram, MemoryMB: 3008, Timeout: 4 * time.Minute, NeedsFonts: true,
 			Queue: &Queue{BatchSize: 1, MaxConcurrency: 10, Prefix: InspectPrefix},
-			Grants: slices.Concat(commits, reads(ScanPrefix, InspectPrefix), writes(DocumentPrefix),
+			Grants: slices.Concat(commits, reads(ScanPrefix, InspectPrefix, DocumentPrefix), writes(DocumentPrefix),
 				deletes(UploadPrefix, InspectPrefix)),
 		},
 		{
