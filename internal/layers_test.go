@@ -38,7 +38,7 @@ var layers = []layer{
 	{folders: []string{"aws", "remote"}},
 	{folders: []string{"settings", "telemetry", "topology"}},
 	{folders: []string{"pdf", "docx"}, never: []string{awsSDK}},
-	{folders: []string{"account", "audit", "document", "problem", "webhook"}, never: []string{awsSDK}},
+	{folders: []string{"account", "audit", "batch", "document", "problem", "webhook"}, never: []string{awsSDK}},
 	{folders: []string{"lang"}, never: []string{awsSDK}},
 }
 
