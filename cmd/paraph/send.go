@@ -15,8 +15,8 @@ import (
 )
 
 type sendCommand struct {
-	Files   []string `arg:"" name:"file" sep:"none" help:"The PDF or DOCX files to have signed. Several are joined in order, and signed on the last page."`
-	Signers []string `name:"signer" required:"" sep:"none" placeholder:"ADDRESS" help:"ADDRESS or \"Name <ADDRESS>\". Repeat it for each signer, in signing order."`
+	Files   []string `arg:"" optional:"" name:"file" sep:"none" help:"The PDF or DOCX files to have signed. Several are joined in order, and signed on the last page."`
+	Signers []string `name:"signer" sep:"none" placeholder:"ADDRESS" help:"ADDRESS or \"Name <ADDRESS>\". Repeat it for each signer, in signing order."`
 	Vars    []string `name:"var" sep:"none" placeholder:"NAME=VALUE" help:"The text for {{svc:var:NAME}} in a DOCX. Repeat it for each variable."`
 	Wait    bool     `help:"Print each link as the turn passes, then save the sealed PDF."`
 	Out     string   `placeholder:"PATH" help:"The file or folder for the sealed PDF, instead of ./NAME-sealed.pdf. Implies --wait."`
@@ -25,6 +25,12 @@ type sendCommand struct {
 	Test    bool     `help:"Use test mode: no mail, and a TEST watermark."`
 
 	NoCertificate bool `help:"Keep the certificate of completion out of the sealed PDF, and from the signers."`
+	JSON          bool `name:"json" help:"Print the outcome as one JSON object, and all else on standard error."`
+
+	Template       string   `placeholder:"NAME" help:"A template's name or id, in place of files. Give one --signer for each role, or --csv."`
+	CSV            string   `name:"csv" placeholder:"FILE" help:"Send the template once for each row of this file."`
+	Values         []string `name:"value" sep:"none" placeholder:"NAME=VALUE" help:"What a template's field starts with. Repeat it for each field."`
+	IdempotencyKey string   `placeholder:"KEY" help:"For 24 hours, the same template is not sent to the same people twice. Give any new key to send it again."`
 }
 
 // sending is one run of the command. Links and the saved file go to results, and all else to progress.
@@ -37,6 +43,8 @@ type sending struct {
 
 	documentID string // set once sending has been asked for
 	outage     bool
+	unanswered bool // set from a request that sends a template until its answer
+	outcome    sendOutcome
 }
 
 func (c *sendCommand) Run(ctx context.Context) error {
@@ -45,11 +53,17 @@ func (c *sendCommand) Run(ctx context.Context) error {
 
 // run checks everything that can be checked here before anyone is invited.
 func (c *sendCommand) run(ctx context.Context, results, progress io.Writer) error {
+	if err := c.checkFlags(); err != nil {
+		return err
+	}
+	if c.CSV != "" {
+		return c.runBatch(ctx, results, progress)
+	}
 	signers, err := parseSigners(c.Signers)
 	if err != nil {
 		return err
 	}
-	variables, err := parseVariables(c.Vars)
+	variables, err := parseAssignments("--var", c.Vars)
 	if err != nil {
 		return err
 	}
@@ -57,33 +71,81 @@ func (c *sendCommand) run(ctx context.Context, results, progress io.Writer) erro
 	if err != nil {
 		return err
 	}
-	wait := c.Wait || c.Out != ""
+	s, err := c.start(results, progress)
+	if err != nil {
+		return err
+	}
+	s.variables = variables
+	inputs, send := c.Files, func() (client.Document, error) { return s.send(ctx, files, signers) }
+	if c.Template != "" {
+		template, err := s.findTemplate(ctx, c.Template)
+		if err != nil {
+			return s.explain(ctx, err)
+		}
+		use, err := s.templateUse(template, signers, c.Values)
+		if err != nil {
+			return err
+		}
+		inputs = []string{template.Filename}
+		send = func() (client.Document, error) { return s.sendTemplate(ctx, template, use, c.IdempotencyKey) }
+	}
 	var destination sealedDestination
-	if wait {
-		if destination, err = chooseDestination(c.Out, c.Files...); err != nil {
+	if c.waits() {
+		if destination, err = chooseDestination(c.Out, inputs...); err != nil {
 			return err
 		}
 	}
-	found, err := devenv.Find()
-	if err != nil {
-		return err
-	}
-	s, err := c.connect(found)
-	if err != nil {
-		return err
-	}
-	s.results, s.progress, s.variables = results, progress, variables
-	if c.NoCertificate {
-		s.options.Certificate = new(false)
-	}
 
-	sent, err := s.send(ctx, files, signers)
-	if err == nil && wait {
+	sent, err := send()
+	if err == nil && c.waits() {
 		err = s.followToSeal(ctx, sent, destination)
 	} else if err == nil {
 		err = s.handOver(ctx, sent)
 	}
-	return s.explain(ctx, err)
+	err = s.explain(ctx, err)
+	if c.JSON && s.outcome.Document.ID != "" {
+		return errors.Join(err, writeOutcome(results, s.outcome))
+	}
+	return err
+}
+
+func (c *sendCommand) waits() bool { return c.Wait || c.Out != "" }
+
+// checkFlags refuses what is missing, and what would go unheeded.
+func (c *sendCommand) checkFlags() error {
+	switch {
+	case c.Template == "" && (c.CSV != "" || len(c.Values) > 0 || c.IdempotencyKey != ""):
+		return errors.New("--csv, --value and --idempotency-key need --template")
+	case (c.Template == "") == (len(c.Files) == 0):
+		return errors.New("name either the files to send or a --template")
+	case c.CSV == "" && len(c.Signers) == 0:
+		return errors.New("say who signs: give --signer for each person, or --csv with a template")
+	case c.CSV != "" && len(c.Signers)+len(c.Vars)+len(c.Values) > 0:
+		return errors.New("--csv takes people, values and variables from its columns: leave out --signer, --value and --var")
+	case c.CSV != "" && (c.waits() || c.NoCertificate):
+		return errors.New("--wait, --out and --no-certificate are for one document: leave them out with --csv")
+	}
+	return nil
+}
+
+// start connects. With --json, the words that are otherwise results count as progress.
+func (c *sendCommand) start(results, progress io.Writer) (*sending, error) {
+	found, err := devenv.Find()
+	if err != nil {
+		return nil, err
+	}
+	s, err := c.connect(found)
+	if err != nil {
+		return nil, err
+	}
+	s.results, s.progress = results, progress
+	if c.JSON {
+		s.results = progress
+	}
+	if c.NoCertificate {
+		s.options.Certificate = new(false)
+	}
+	return s, nil
 }
 
 // connect uses the keys in found only for the service that they belong to.
@@ -112,6 +174,7 @@ func (c *sendCommand) connect(found map[string]string) (*sending, error) {
 	}
 	api.Language = "en"
 	s := &sending{api: api, local: isFound && found[devenv.AWSEndpoint] != ""}
+	s.outcome = sendOutcome{Links: []signingLink{}, Saved: []string{}}
 	api.Retry.Notify = s.noteOutage
 	return s, nil
 }
@@ -141,7 +204,12 @@ func (s *sending) send(ctx context.Context, files uploads, signers []client.Sign
 	if err != nil {
 		return client.Document{}, err
 	}
+	return s.awaitSent(ctx)
+}
+
+func (s *sending) awaitSent(ctx context.Context) (client.Document, error) {
 	sent, err := s.api.Wait(ctx, s.documentID, func(d client.Document) (bool, error) { return d.Status != client.Draft, nil })
+	s.outcome.Document = sent
 	if err == nil {
 		s.say("Sent as document %s", sent.ID)
 	}

@@ -38,7 +38,7 @@ func (s *sending) handOver(ctx context.Context, d client.Document) error {
 func (s *sending) followToSeal(ctx context.Context, sent client.Document, destination sealedDestination) error {
 	s.mentionInbox(sent)
 	linked, signed := map[string]bool{}, map[string]bool{}
-	_, err := s.api.Wait(ctx, sent.ID, func(d client.Document) (bool, error) {
+	latest, err := s.api.Wait(ctx, sent.ID, func(d client.Document) (bool, error) {
 		s.outage = false
 		for _, signer := range d.Signers {
 			if signer.Status == client.SignerSigned && !signed[signer.ID] {
@@ -58,6 +58,9 @@ func (s *sending) followToSeal(ctx context.Context, sent client.Document, destin
 		}
 		return d.Status != client.Pending, nil
 	})
+	if latest.ID != "" {
+		s.outcome.Document = latest
+	}
 	if err != nil {
 		return err
 	}
@@ -71,7 +74,7 @@ func (s *sending) followToSeal(ctx context.Context, sent client.Document, destin
 	if err != nil {
 		return fmt.Errorf("save the sealed PDF: %w. It is still at %s (with your API key)", err, s.sealedURL())
 	}
-	fmt.Fprintf(s.results, "Saved %s\n", path)
+	s.noteSaved(path)
 	if !sent.Certificate || holdsCertificate(sealed) {
 		return nil
 	}
@@ -96,7 +99,7 @@ func (s *sending) saveCertificate(ctx context.Context, sealedPath string) error 
 		return fmt.Errorf("save the certificate of completion: %w", err)
 	}
 	s.say("The certificate of completion is a second file, since further pages would break the PDF's earlier signature.")
-	fmt.Fprintf(s.results, "Saved %s\n", path)
+	s.noteSaved(path)
 	return nil
 }
 
@@ -113,7 +116,13 @@ func (s *sending) printLink(ctx context.Context, d client.Document, signer clien
 	}
 	place := 1 + slices.IndexFunc(d.Signers, func(other client.Signer) bool { return other.ID == signer.ID })
 	fmt.Fprintf(s.results, "\nSigning link for %s (%d of %d):\n  %s\n\n", signerName(signer), place, len(d.Signers), link.URL)
+	s.outcome.Links = append(s.outcome.Links, signingLink{signer.ID, signer.Email, link.URL})
 	return nil
+}
+
+func (s *sending) noteSaved(path string) {
+	fmt.Fprintf(s.results, "Saved %s\n", path)
+	s.outcome.Saved = append(s.outcome.Saved, path)
 }
 
 func (s *sending) mentionInbox(d client.Document) {
@@ -145,6 +154,12 @@ func (s *sending) explain(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case s.unanswered && (unreachable || ctx.Err() != nil):
+		err = fmt.Errorf("no answer came, so it may have been sent. Run the same command again to find out: it sends nothing twice (%w)", err)
+		if ctx.Err() != nil {
+			return interruption{err}
+		}
+		return err
 	case ctx.Err() != nil && s.documentID == "":
 		return interruption{errors.New("interrupted: nothing was sent")}
 	case ctx.Err() != nil:

@@ -39,20 +39,20 @@ func parseSigners(typed []string) ([]client.SignerInput, error) {
 	return signers, nil
 }
 
-// parseVariables splits at the first equals sign, so a value can hold more of them.
-func parseVariables(typed []string) (map[string]string, error) {
-	variables := map[string]string{}
+// parseAssignments splits at the first equals sign, so a value can hold more of them.
+func parseAssignments(flag string, typed []string) (map[string]string, error) {
+	assigned := map[string]string{}
 	for _, text := range typed {
 		name, value, found := strings.Cut(text, "=")
 		if !found {
-			return nil, fmt.Errorf("--var %q is not NAME=VALUE", text)
+			return nil, fmt.Errorf("%s %q is not NAME=VALUE", flag, text)
 		}
-		if _, twice := variables[name]; twice {
-			return nil, fmt.Errorf("--var gives %q twice", name)
+		if _, twice := assigned[name]; twice {
+			return nil, fmt.Errorf("%s gives %q twice", flag, name)
 		}
-		variables[name] = value
+		assigned[name] = value
 	}
-	return variables, nil
+	return assigned, nil
 }
 
 // uploads are the files to send, in order. There is at least one.

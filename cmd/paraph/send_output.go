@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,7 +13,29 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2/maybe"
+
+	"github.com/paraph/paraph/client"
 )
+
+// sendOutcome is what --json prints of one document.
+type sendOutcome struct {
+	Document client.Document `json:"document"`
+	Links    []signingLink   `json:"links"`
+	Saved    []string        `json:"saved"`
+}
+
+type signingLink struct {
+	SignerID string `json:"signer_id"`
+	Email    string `json:"email"`
+	URL      string `json:"url"`
+}
+
+func writeOutcome(out io.Writer, outcome any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(outcome)
+}
 
 // sealedDestination is where the sealed PDF goes. Only a file that the user named is ever replaced.
 type sealedDestination struct {

@@ -194,11 +194,11 @@ func TestAFileWithUnknownPagesGetsItsFieldsOnceTheServiceHasPreparedIt(t *testin
 }
 
 func TestAVariableIsSplitAtItsFirstEqualsSign(t *testing.T) {
-	if got, err := parseVariables([]string{"sum=1+1=2, net"}); err != nil || got["sum"] != "1+1=2, net" {
+	if got, err := parseAssignments("--var", []string{"sum=1+1=2, net"}); err != nil || got["sum"] != "1+1=2, net" {
 		t.Errorf("got %v, %v", got, err)
 	}
-	_, err := parseVariables([]string{"salary"})
+	_, err := parseAssignments("--var", []string{"salary"})
 	wantMention(t, err, "NAME=VALUE")
-	_, err = parseVariables([]string{"a=1", "a=2"})
+	_, err = parseAssignments("--var", []string{"a=1", "a=2"})
 	wantMention(t, err, "twice")
 }
