@@ -65,12 +65,13 @@ func (s *Store) linkRequestWrite(r *LinkRequest) Write {
 // A request that is stored already changes nothing.
 func (s *Store) CreateLinkRequest(ctx context.Context, r *LinkRequest, mail *Mail, limits []LinkLimit) error {
 	return untilSettled(ctx, func() error {
+		// The request is read after the counts, so a call that meets a limit only because of its own twin sees that.
+		writes, refusal := s.countWithin(ctx, limits)
 		if _, err := s.LinkRequest(ctx, r.ID); !errors.Is(err, ErrNotFound) {
 			return err
 		}
-		writes, err := s.countWithin(ctx, limits)
-		if err != nil {
-			return err
+		if refusal != nil {
+			return refusal
 		}
 		if mail != nil {
 			writes = append(writes, s.newMail(mail))
@@ -82,8 +83,7 @@ func (s *Store) CreateLinkRequest(ctx context.Context, r *LinkRequest, mail *Mai
 // AdmitLinkRequest counts a request toward the limits on documents, once however often it is called.
 func (s *Store) AdmitLinkRequest(ctx context.Context, id string, limits []LinkLimit) error {
 	return untilSettled(ctx, func() error {
-		// The request is read after the counts, so a call that meets a limit only because of its own twin sees that.
-		writes, refusal := s.countWithin(ctx, limits)
+		writes, refusal := s.countWithin(ctx, limits) // first, as in CreateLinkRequest
 		r, err := s.LinkRequest(ctx, id)
 		if err != nil || r.Admitted {
 			return err
@@ -106,6 +106,12 @@ func (s *Store) FinishLinkRequest(ctx context.Context, id, signerID string, unti
 		r.Email, r.Name, r.SignerID, r.ExpiresAt = "", "", signerID, until
 		return s.apply(ctx, s.linkRequestWrite(r))
 	})
+}
+
+// CheckLinkLimits refuses if one more event would pass a limit. It counts nothing.
+func (s *Store) CheckLinkLimits(ctx context.Context, limits []LinkLimit) error {
+	_, err := s.countWithin(ctx, limits)
+	return err
 }
 
 // countWithin returns the writes that count one event toward each limit, or the refusal of the one with the longest wait.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/publiclinks"
+	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/settings"
 	"github.com/paraph/paraph/internal/trigger/gateway"
@@ -101,10 +102,8 @@ func (p pages) ask(w http.ResponseWriter, r *http.Request) error {
 		}
 		return nil
 	}
-	visitor := publiclinks.Visitor{
-		Name: form.Get("name"), Email: form.Get("email"), Language: p.site.Language(r), Once: form.Get(page.OnceField),
-	}
-	asked, err := p.visits.Ask(r.Context(), r.PathValue("token"), visitor)
+	visitor := document.Visitor{Name: form.Get("name"), Email: form.Get("email"), Language: p.site.Language(r)}
+	asked, err := p.visits.Ask(r.Context(), r.PathValue("token"), visitor, form.Get(page.OnceField))
 	if err != nil {
 		p.refuseForm(w, r, asked.Offer, visitor, err)
 		return nil
@@ -123,7 +122,7 @@ func (p pages) askByJSON(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	asked, err := p.visits.Ask(r.Context(), r.PathValue("token"), publiclinks.Visitor{Name: in.Name, Email: in.Email, Language: p.site.Language(r)})
+	asked, err := p.visits.Ask(r.Context(), r.PathValue("token"), document.Visitor{Name: in.Name, Email: in.Email, Language: p.site.Language(r)}, "")
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/paraph/paraph/internal/app/publiclinks"
+	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/trigger/gateway"
@@ -47,7 +48,7 @@ func (p pages) refuse(w http.ResponseWriter, r *http.Request, offer publiclinks.
 }
 
 // refuseForm shows the form again with what was typed, unless there is no form any more.
-func (p pages) refuseForm(w http.ResponseWriter, r *http.Request, offer publiclinks.Offer, typed publiclinks.Visitor, err error) {
+func (p pages) refuseForm(w http.ResponseWriter, r *http.Request, offer publiclinks.Offer, typed document.Visitor, err error) {
 	if offer.URL == "" {
 		p.refuse(w, r, offer, err)
 		return
