@@ -1,0 +1,17 @@
+package runtime
+
+import (
+	"net/http"
+	"path"
+)
+
+const publicToken = "YOUR_PUBLIC_LINK_TOKEN"
+
+func (l *lab) publicLink() {
+	url := l.call("create-public-link", http.StatusCreated).Text("url")
+	l.call("get-public-link", http.StatusOK).Has("url", url, "signers.0.role", "Seller")
+	l.real[publicToken] = path.Base(url)
+	l.content(l.call("public-page", http.StatusOK), "text/html", "Resale")
+	l.call("delete-public-link", http.StatusNoContent)
+	l.call("public-page", http.StatusNotFound)
+}
