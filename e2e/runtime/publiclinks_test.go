@@ -8,10 +8,12 @@ import (
 const publicToken = "YOUR_PUBLIC_LINK_TOKEN"
 
 func (l *lab) publicLink() {
+	l.real[templateID] = l.call("create-template", http.StatusCreated).Text("id")
 	url := l.call("create-public-link", http.StatusCreated).Text("url")
 	l.call("get-public-link", http.StatusOK).Has("url", url, "signers.0.role", "Seller")
 	l.real[publicToken] = path.Base(url)
-	l.content(l.call("public-page", http.StatusOK), "text/html", "Resale")
+	l.content(l.call("public-page", http.StatusOK), "text/html", "Sale")
 	l.call("delete-public-link", http.StatusNoContent)
 	l.call("public-page", http.StatusNotFound)
+	l.call("delete-template", http.StatusNoContent)
 }

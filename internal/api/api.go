@@ -15,6 +15,7 @@ import (
 	"github.com/paraph/paraph/internal/app/endpoints"
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/app/keys"
+	"github.com/paraph/paraph/internal/app/publiclinks"
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/app/testmode"
 	"github.com/paraph/paraph/internal/lang"
@@ -34,6 +35,7 @@ type Services struct {
 	Idempotency *idempotency.Service
 	Documents   *documents.Service
 	Templates   *templates.Service
+	PublicLinks *publiclinks.Service
 	Endpoints   *endpoints.Service
 	TestMode    *testmode.Service
 }

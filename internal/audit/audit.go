@@ -13,7 +13,7 @@ import (
 
 // Actor is who made a change, and from where.
 type Actor struct {
-	// Name is "system", "signer", "owner", "operator", or "api_key:" and the key's prefix.
+	// Name is "system", "signer", "owner", "operator", "public_link", or "api_key:" and the key's prefix.
 	Name      string
 	IPAddress string
 	UserAgent string

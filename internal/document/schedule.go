@@ -51,7 +51,7 @@ func (d *Document) Due() time.Time {
 		}
 		return d.Deletion.At
 	}
-	moments := []time.Time{d.DeleteAt(), d.archiveAt(), d.evidenceDue(), d.uploadsDue()}
+	moments := []time.Time{d.DeleteAt(), d.archiveAt(), d.evidenceDue(), d.uploadsDue(), d.abandonedAt()}
 	if d.Preparing() {
 		moments = append(moments, d.Preparation.Since.Add(stallAfter))
 	}
@@ -74,7 +74,7 @@ func (d *Document) Tick(now time.Time) []Event {
 		d.Status = Archived
 		return happened(DocumentArchived, "")
 	}
-	return slices.Concat(d.RetryPreparation(now), d.ExpireOverdue(now), d.Invite(now), d.RemindDue(now), d.noticeSilentSeal(now),
+	return slices.Concat(d.RetryPreparation(now), d.PassDeadlines(now), d.Invite(now), d.RemindDue(now), d.noticeSilentSeal(now),
 		d.retryStalledUploads(now))
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/app/keys"
 	"github.com/paraph/paraph/internal/app/login"
+	"github.com/paraph/paraph/internal/app/publiclinks"
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/app/testmode"
 	"github.com/paraph/paraph/internal/document"
@@ -33,7 +34,7 @@ func TestEveryUseCaseRefusesACallerWhoIsNobody(t *testing.T) {
 		"*login.Service.Enter", "*login.Service.Link", "*login.Service.EndAll", "*documents.Service.CertificateFor",
 	}
 	for _, service := range []any{
-		&documents.Service{}, &endpoints.Service{}, &idempotency.Service{}, &keys.Service{}, &login.Service{}, &templates.Service{}, &testmode.Service{},
+		&documents.Service{}, &endpoints.Service{}, &idempotency.Service{}, &keys.Service{}, &login.Service{}, &templates.Service{}, &testmode.Service{}, &publiclinks.Service{},
 	} {
 		for method, call := range reflect.ValueOf(service).Methods() {
 			name := reflect.TypeOf(service).String() + "." + method.Name

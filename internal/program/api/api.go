@@ -29,6 +29,7 @@ func With(guard post.Guard) backend.Program {
 			Idempotency: idempotency.New(b.Store, b.Files, b.Keyring),
 			Documents:   services.Documents(b),
 			Templates:   services.Templates(b),
+			PublicLinks: services.PublicLinks(b),
 			Endpoints:   services.Endpoints(b, guard),
 			TestMode:    testmode.New(b.Store, b.Links, signers),
 		})

@@ -46,7 +46,7 @@ type stepInput struct {
 var rules = map[document.Step]func(*document.Document, time.Time) []document.Event{
 	document.StepInvite: (*document.Document).Invite,
 	document.StepRemind: (*document.Document).RemindDue,
-	document.StepExpire: (*document.Document).ExpireOverdue,
+	document.StepExpire: (*document.Document).PassDeadlines,
 }
 
 func (w *Workflow) step(ctx context.Context, in stepInput) (plan, error) {
