@@ -47,16 +47,16 @@ func publicLinkOperations() []operation {
 	}
 }
 
-func createPublicLink(c *call, in PublicLinkIn) (*document.Document, error) {
-	return stored(c.PublicLinks.Set(c.ctx, c.by, c.templateID(), each(in.Signers, TemplateSignerIn.person), in.Variables))
+func createPublicLink(c *call, in PublicLinkIn) (document.Template, error) {
+	return c.PublicLinks.Set(c.ctx, c.by, c.templateID(), each(in.Signers, TemplateSignerIn.person), in.Variables)
 }
 
 func deletePublicLink(c *call, _ nothing) (nothing, error) {
 	return nothing{}, c.PublicLinks.End(c.ctx, c.by, c.templateID())
 }
 
-func showPublicLink(c *call, d *document.Document, _ *reply) (PublicLinkOut, error) {
-	link, err := c.PublicLinks.Of(c.by, document.Template{Document: d})
+func showPublicLink(c *call, t document.Template, _ *reply) (PublicLinkOut, error) {
+	link, err := c.PublicLinks.Of(c.by, t)
 	out := PublicLinkOut{
 		URL: link.URL, Variables: link.Variables, CreatedAt: timestamp(link.CreatedAt),
 		Signers: each(link.Signers, func(s document.RoleSigner) PublicLinkSignerOut {
