@@ -40,7 +40,7 @@ func (c accountExport) Run(ctx context.Context, on *adminCommand) error {
 	case err != nil && ctx.Err() != nil:
 		return errors.New("the export was interrupted: run the same command to carry on")
 	case err == nil && result.Failed > 0:
-		return fmt.Errorf("the export lacks files of %d of %d documents: the same command tries only those again", result.Failed, result.Documents)
+		return fmt.Errorf("the export lacks files of %d of %d documents: the same command tries only those again", result.Failed, result.Documents+result.Templates)
 	}
 	return err
 }

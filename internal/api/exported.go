@@ -20,6 +20,18 @@ func (e Exported) Document(d *document.Document) any {
 	}{asked.documentDetailOut(d), fieldsOut(d)}
 }
 
+// Template is what reading a template answers, with its roles' options and those for sending as the editor has them.
+func (Exported) Template(t document.Template) any {
+	arranged := t.Arrangement()
+	return struct {
+		TemplateOut
+		Signers []document.ArrangedSigner `json:"signers"`
+		Options *document.SendForm        `json:"options"`
+		// Defaults has the options that the editor does not show.
+		Defaults document.Defaults `json:"defaults"`
+	}{templateOut(t), arranged.Signers, arranged.Form, t.Defaults}
+}
+
 // Trail is what reading an audit trail answers.
 func (Exported) Trail(trail []audit.Entry) any { return auditTrailOut(trail) }
 

@@ -159,9 +159,21 @@ func (t Template) checkRoles(place func(i int) []any) error {
 	return allFaults(errs...)
 }
 
-// CheckArrangement names all that the editor has saved unfinished in the roles and the fields' members.
+// CheckArrangement names all that the editor has saved unfinished in the roles, the fields' members and the send options.
 func (t Template) CheckArrangement() error {
-	return allFaults(t.checkRoles(func(i int) []any { return []any{"signers", i, "name"} }), t.CheckFields())
+	_, formErr := t.Typed.Form.fill(Sending{})
+	return allFaults(t.checkRoles(func(i int) []any { return []any{"signers", i, "name"} }), t.CheckFields(), formErr)
+}
+
+// CheckEveryRoleHasFields names each role that signs and has no field. Only a use with anchors or a form can still give it one.
+func (t Template) CheckEveryRoleHasFields() error {
+	var errs []error
+	for i, role := range t.Signers {
+		if t.lacksFields(&role) {
+			errs = append(errs, problem.Invalid(lang.T("document.every_signer_needs_field"), "signers", i, "fields"))
+		}
+	}
+	return allFaults(errs...)
 }
 
 // Arrange is Document.Arrange with each signer's name as their role. It leaves out all addresses.

@@ -6,6 +6,8 @@ import (
 	"net/http"
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"github.com/paraph/paraph/internal/document"
 )
 
 func previewKey(documentID, name string) string { return documentKey(documentID, "preview/"+name) }
@@ -22,6 +24,27 @@ func (f *Files) Preview(ctx context.Context, documentID, name string, produce fu
 		return nil, err
 	}
 	return data, f.write(ctx, key, http.DetectContentType(data), data)
+}
+
+// SharedPreview is Preview for what shows nothing but the working file, and so is the same for all documents from one template.
+// It is kept with the template while that has this working file, and otherwise with the document.
+func (f *Files) SharedPreview(ctx context.Context, d *document.Document, name string, produce func() ([]byte, error)) ([]byte, error) {
+	keeper := d.PicturesKeptBy()
+	if keeper == "" || keeper == d.ID {
+		return f.Preview(ctx, d.ID, name, produce)
+	}
+	data, _, err := f.read(ctx, f.in(previewKey(keeper, name)))
+	if !errors.Is(err, ErrNotFound) {
+		return data, err
+	}
+	// What came into the folder of a template that is long deleted would have no owner.
+	key := workingKey(keeper, d.Preparation.WorkingSHA256)
+	if _, err = f.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &f.bucket, Key: &key}); hasStatus(err, http.StatusNotFound) {
+		keeper = d.ID
+	} else if err != nil {
+		return nil, failed("look for", key, err)
+	}
+	return f.Preview(ctx, keeper, name, produce)
 }
 
 // RemovePreviews removes a document's previews, which are then made anew.

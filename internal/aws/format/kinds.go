@@ -54,13 +54,15 @@ var kinds = [...]row{
 	// the form, the date format, the certificate option, names in cc and requests for new links. A signer gains corrections,
 	// activity, opening, uploads and the state of a code's mail. A field gains a name, a value, limits, a file and further types.
 	// A seal gains the certificate's pages, the trail's hash and the files beside it.
-	// 4: a signer can approve, take part in person with a host, and forward their turn.
+	// 4: a signer can approve, take part in person with a host, and forward their turn. A draft can be a template, and a document can come
+	// from one, with copied originals and fields that follow their placeholders. A tombstone can be a reservation.
 	Document:     {name: "document", current: 4},
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},
 	Run:          {name: "run", current: 1},
 	// 2: adds the count of signers and the certificate's pages. A certificate as a file of its own has a record too.
-	SealRecord: {name: "seal record", current: 2},
+	// 3: adds the count of approvers, who are not among the signers.
+	SealRecord: {name: "seal record", current: 3},
 	// 2: adds the days of retention.
 	Account:   {name: "account", current: 2},
 	Address:   {name: "address", current: 1},

@@ -39,7 +39,7 @@ func (p *Previews) Content(ctx context.Context, d *document.Document, page int) 
 
 // readOnce returns what read finds in the working file, and keeps that as JSON.
 func readOnce[T any](ctx context.Context, p *Previews, d *document.Document, name string, read func(working []byte) (T, error)) (value T, err error) {
-	data, err := p.files.Preview(ctx, d.ID, name+"-"+fingerprint(d, nil), func() ([]byte, error) {
+	data, err := p.files.SharedPreview(ctx, d, name+"-"+fingerprint(d, nil), func() ([]byte, error) {
 		working, err := p.files.Working(ctx, d)
 		if err != nil {
 			return nil, err

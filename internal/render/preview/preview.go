@@ -1,5 +1,6 @@
 // Package preview shows a document's pages as they stand: as pictures with the marks made so far, as text and as a file.
 // All are made on first use and kept beside the document, so they are deleted with it.
+// The documents from a template share those that show nothing of their own.
 package preview
 
 import (
@@ -93,6 +94,24 @@ func fingerprint(d *document.Document, fields []document.Field) string {
 	return files.Hash(state)[:24]
 }
 
+// onlyCovers reports whether these drawn fields do nothing but hide their placeholders.
+func onlyCovers(d *document.Document, fields []document.Field) bool {
+	fixed := readOnly(d)
+	return !slices.ContainsFunc(fields, func(f document.Field) bool {
+		_, isFixed := fixed[f.ID]
+		return isFixed || marksHash(d, f) != ""
+	})
+}
+
+// bareFingerprint is fingerprint for fields that are only covers. It has no id in it, and so is the same in every document.
+func bareFingerprint(d *document.Document, fields []document.Field) string {
+	state := fmt.Appendln(nil, format, d.Preparation.WorkingSHA256)
+	for _, f := range fields {
+		state = fmt.Appendln(state, *f.Anchor)
+	}
+	return files.Hash(state)[:24]
+}
+
 func hasPage(d *document.Document, page int) bool {
 	return d.Preparation.Stage == document.Ready && page >= 1 && page <= d.Preparation.PageCount
 }
@@ -102,8 +121,13 @@ func (p *Previews) Picture(ctx context.Context, d *document.Document, page, widt
 	if !hasPage(d, page) || !slices.Contains(Widths, width) {
 		return nil, "", errNoPage
 	}
-	name := fmt.Sprintf("%d-%d-%s", page, width, fingerprint(d, drawnOn(d, page)))
-	data, err = p.files.Preview(ctx, d.ID, name, func() ([]byte, error) { return p.render(ctx, d, page, width) })
+	named := func(state string) string { return fmt.Sprintf("%d-%d-%s", page, width, state) }
+	render := func() ([]byte, error) { return p.render(ctx, d, page, width) }
+	if fields := drawnOn(d, page); d.PicturesKeptBy() != "" && onlyCovers(d, fields) {
+		data, err = p.files.SharedPreview(ctx, d, named(bareFingerprint(d, fields)), render)
+	} else {
+		data, err = p.files.Preview(ctx, d.ID, named(fingerprint(d, fields)), render)
+	}
 	if err != nil {
 		return nil, "", err
 	}

@@ -131,6 +131,8 @@ var details = wording{
 	"signer_ids":       lang.T("report.details.signer_ids"),
 	"sha256":           lang.T("report.details.sha256"),
 	"size_bytes":       lang.T("report.details.size_bytes"),
+	"template_id":      lang.T("report.details.template_id"),
+	"template_name":    lang.T("report.details.template_name"),
 	"stage":            lang.T("report.details.stage"),
 }
 

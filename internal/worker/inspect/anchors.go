@@ -26,10 +26,11 @@ var (
 // It fails only where trying again may help, and never holds up a document that has not asked for anchors.
 func searchAnchors(ctx context.Context, d *document.Document, file []byte, prefix string) (*document.AnchorSearch, error) {
 	search := &document.AnchorSearch{Prefix: prefix}
+	needed := d.WantsAnchors() || d.FollowsAnchors()
 	switch {
-	case d.SendRequested() && !d.WantsAnchors():
+	case d.SendRequested() && !needed:
 		return nil, nil
-	case d.Preparation.Retries > 1 && !d.WantsAnchors():
+	case d.Preparation.Retries > 1 && !needed:
 		// The search may be what keeps stalling the inspection.
 		search.Failure = &searchAborted
 		return search, nil
@@ -50,7 +51,7 @@ func searchAnchors(ctx context.Context, d *document.Document, file []byte, prefi
 			return search, nil
 		}
 	}
-	if d.WantsAnchors() || ctx.Err() != nil {
+	if needed || ctx.Err() != nil {
 		return nil, err
 	}
 	search.Failure = &searchAborted

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/paraph/paraph/internal/aws/files"
-	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/docx"
 )
@@ -26,7 +25,7 @@ func (in inspector) takeConversion(ctx context.Context, d *document.Document, in
 		return nil, err
 	}
 	hash := files.Hash(original)
-	return in.Store.Update(ctx, store.System, d.ID, func(d *document.Document, now time.Time) ([]document.Event, error) {
+	return in.commit(ctx, d, func(d *document.Document, now time.Time) ([]document.Event, error) {
 		if stored.Cause != "" {
 			failure := docx.Cause(stored.Cause).Failure()
 			failure.Detail = cmp.Or(stored.Detail, failure.Detail)

@@ -85,13 +85,24 @@ func (in inspector) advance(ctx context.Context, d *document.Document, index int
 	case err != nil:
 		return false, err
 	}
-	_, err = in.Store.Update(ctx, store.System, d.ID, func(d *document.Document, now time.Time) ([]document.Event, error) {
+	_, err = in.commit(ctx, d, func(d *document.Document, now time.Time) ([]document.Event, error) {
 		if rejected {
 			return d.RejectFile(culprit, failure(unusable)), nil
 		}
 		return d.RecordInspection(found, now), nil
 	})
 	return err == nil, err
+}
+
+// commit applies a rule unless the document has other files by now, as a template has once it is replaced.
+// Then it returns document.ErrNotFound, since the one that was being inspected is gone.
+func (in inspector) commit(ctx context.Context, inspected *document.Document, rule store.Rule) (*document.Document, error) {
+	return in.Store.Update(ctx, store.System, inspected.ID, func(d *document.Document, now time.Time) ([]document.Event, error) {
+		if d.Preparation.Upload != inspected.Preparation.Upload {
+			return nil, document.ErrNotFound
+		}
+		return rule(d, now)
+	})
 }
 
 // errOthersToCome means that the run for another file will make the working file.
@@ -112,7 +123,7 @@ func (in inspector) examine(ctx context.Context, d *document.Document, index int
 		if !d.IsJoined() { // it has nothing to wait for
 			return in.makeWorking(ctx, d, hash, []*pdf.Prepared{prepared})
 		}
-		d, err = in.Store.Update(ctx, store.System, d.ID, func(d *document.Document, now time.Time) ([]document.Event, error) {
+		d, err = in.commit(ctx, d, func(d *document.Document, now time.Time) ([]document.Event, error) {
 			return d.RecordCheck(index, hash, len(prepared.Pages), now), nil
 		})
 		if err != nil {

@@ -1,4 +1,4 @@
-// Package export copies all of an account's documents to a folder, and carries on where an earlier run stopped.
+// Package export copies all of an account's documents and templates to a folder, and carries on where an earlier run stopped.
 package export
 
 import (
@@ -14,6 +14,7 @@ import (
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/documents"
+	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/document"
@@ -33,6 +34,7 @@ const (
 // Shapes gives the public form of what is written as JSON.
 type Shapes interface {
 	Document(*document.Document) any
+	Template(document.Template) any
 	Trail([]audit.Entry) any
 	Values([]document.Value) any
 }
@@ -46,6 +48,7 @@ type Progress interface {
 // Exporter reads documents as their owner would.
 type Exporter struct {
 	Documents *documents.Service
+	Templates *templates.Service
 	Files     *files.Files
 	Shapes    Shapes
 	Language  lang.Language
@@ -53,8 +56,10 @@ type Exporter struct {
 }
 
 // Result counts an export's documents. Each is written, unchanged since an earlier run, or failed.
+// Failed also counts the templates that lack a file.
 type Result struct {
 	Documents int      `json:"documents"`
+	Templates int      `json:"templates,omitempty"`
 	Written   int      `json:"written"`
 	Unchanged int      `json:"unchanged"`
 	Failed    int      `json:"failed"`
@@ -78,7 +83,9 @@ func (e Exporter) Run(ctx context.Context, owner *account.Account, path string) 
 		return Result{}, err
 	}
 	r := &run{Exporter: e, by: access.Owner(owner, access.Origin{}), folder: folder}
-	err = r.all(ctx)
+	if err = r.all(ctx); err == nil {
+		err = r.templates(ctx)
+	}
 	return r.result, errors.Join(err, folder.close())
 }
 
@@ -90,7 +97,7 @@ func (r *run) all(ctx context.Context) error {
 		r.total += len(page)
 	}
 	r.Progress.Advance(0, r.total)
-	list, err := r.folder.beginList()
+	list, err := r.folder.beginList("documents.json")
 	if err != nil {
 		return err
 	}
@@ -154,10 +161,7 @@ func (r *run) count(id string, listed, written bool, err error) {
 	defer r.counting.Unlock()
 	switch {
 	case err != nil:
-		if r.result.Failed++; r.result.Failed <= maxNamed {
-			r.result.FailedIDs = append(r.result.FailedIDs, id)
-		}
-		r.Progress.Fail(id, err)
+		r.fail(id, err)
 	case written:
 		r.result.Written++
 	case listed:
@@ -166,6 +170,13 @@ func (r *run) count(id string, listed, written bool, err error) {
 	r.result.Documents = r.result.Written + r.result.Unchanged + r.result.Failed
 	r.done++
 	r.Progress.Advance(r.done, max(r.done, r.total))
+}
+
+func (r *run) fail(id string, err error) {
+	if r.result.Failed++; r.result.Failed <= maxNamed {
+		r.result.FailedIDs = append(r.result.FailedIDs, id)
+	}
+	r.Progress.Fail(id, err)
 }
 
 // document brings one document's folder up to date. A document that was deleted since it was listed has no entry.
@@ -180,8 +191,8 @@ func (r *run) document(ctx context.Context, id string) (entry json.RawMessage, w
 	if entry, err = evidence.ReadableJSON(r.Shapes.Document(d)); err != nil {
 		return nil, false, err
 	}
-	if r.folder.holds(d) {
+	if r.folder.holds(d.ID, d) {
 		return entry, false, nil
 	}
-	return entry, true, r.folder.store(d, r.parts(ctx, d))
+	return entry, true, r.folder.store(d.ID, d, r.parts(ctx, d))
 }

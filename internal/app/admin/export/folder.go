@@ -103,14 +103,14 @@ type stamp struct {
 }
 
 // holds reports whether the document is exported as it is now, and none of its files has gone or been cut short since.
-func (f *folder) holds(d *document.Document) bool {
+func (f *folder) holds(place string, d *document.Document) bool {
 	var s stamp
-	data, err := os.ReadFile(filepath.Join(f.path, d.ID, stampName))
+	data, err := os.ReadFile(filepath.Join(f.path, place, stampName))
 	if err != nil || json.Unmarshal(data, &s) != nil || s.Version != d.Version || s.AuditHash != d.AuditHash {
 		return false
 	}
 	for name, size := range s.Sizes {
-		if info, err := os.Stat(filepath.Join(f.path, d.ID, name)); err != nil || info.Size() != int64(size) {
+		if info, err := os.Stat(filepath.Join(f.path, place, name)); err != nil || info.Size() != int64(size) {
 			return false
 		}
 	}
@@ -118,8 +118,8 @@ func (f *folder) holds(d *document.Document) bool {
 }
 
 // store writes every part that can be read. Of one that cannot, an earlier run's copy stays.
-func (f *folder) store(d *document.Document, parts []part) error {
-	in := func(name string) string { return filepath.Join(f.path, d.ID, name) }
+func (f *folder) store(place string, d *document.Document, parts []part) error {
+	in := func(name string) string { return filepath.Join(f.path, place, name) }
 	if err := errors.Join(os.MkdirAll(in(""), privateFolder), remove(in(stampName))); err != nil {
 		return unwritable(err)
 	}

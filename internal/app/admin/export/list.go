@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 )
 
-const listName = "documents.json"
-
 // list is a JSON array that goes to disk as it grows, and replaces an earlier one only when it is complete.
 type list struct {
 	file      *os.File
@@ -16,12 +14,12 @@ type list struct {
 	separator string
 }
 
-func (f *folder) beginList() (*list, error) {
+func (f *folder) beginList(name string) (*list, error) {
 	file, err := f.begin()
 	if err != nil {
 		return nil, err
 	}
-	l := &list{file: file, path: filepath.Join(f.path, listName), separator: "\n"}
+	l := &list{file: file, path: filepath.Join(f.path, name), separator: "\n"}
 	return l, l.write("[")
 }
 

@@ -25,19 +25,24 @@ func (r *run) parts(ctx context.Context, d *document.Document) []part {
 		{"document.json", true, func() ([]byte, error) { return evidence.ReadableJSON(r.Shapes.Document(d)) }},
 		{"audit-trail.json", true, func() ([]byte, error) { return r.trail(ctx, d) }},
 		{"values.json", signed, func() ([]byte, error) { return r.values(ctx, d) }},
-		{"working.pdf", d.Preparation.WorkingSHA256 != "", func() ([]byte, error) { return r.Files.Working(ctx, d) }},
+		r.workingPart(ctx, d),
 		{"audit-report.pdf", d.SendRequested(), func() ([]byte, error) { return content(r.Documents.AuditReport(ctx, r.by, d.ID, r.Language)) }},
 		{"sealed.pdf", sealed, func() ([]byte, error) { return content(r.Documents.Sealed(ctx, r.by, d.ID)) }},
 		{"certificate.pdf", sealed, func() ([]byte, error) { return content(r.Documents.Certificate(ctx, r.by, d.ID)) }},
 		{"evidence.zip", sealed, func() ([]byte, error) { return content(r.Documents.Evidence(ctx, r.by, d.ID, r.Language)) }},
 	}
-	add := func(sources []files.Source, exists bool) {
-		for _, source := range sources {
-			parts = append(parts, part{source.Name, exists, func() ([]byte, error) { return r.Files.ReadSource(ctx, source) }})
-		}
+	return slices.Concat(parts,
+		r.sourceParts(ctx, files.UploadSources(d), d.Preparation.Scan == document.ScanClean), r.sourceParts(ctx, files.DataSources(d), true))
+}
+
+func (r *run) workingPart(ctx context.Context, d *document.Document) part {
+	return part{"working.pdf", d.Preparation.WorkingSHA256 != "", func() ([]byte, error) { return r.Files.Working(ctx, d) }}
+}
+
+func (r *run) sourceParts(ctx context.Context, sources []files.Source, exist bool) (parts []part) {
+	for _, source := range sources {
+		parts = append(parts, part{source.Name, exist, func() ([]byte, error) { return r.Files.ReadSource(ctx, source) }})
 	}
-	add(files.UploadSources(d), d.Preparation.Scan == document.ScanClean)
-	add(files.DataSources(d), true)
 	return parts
 }
 

@@ -38,7 +38,7 @@ type Key struct {
 	Name    string `json:"name,omitempty"`
 }
 
-// Change is a document that the restore changed. Was and Is are a status, "deleted" or "absent".
+// Change is a document that the restore changed. Was and Is are a status, "template", "deleted" or "absent".
 type Change struct {
 	ID               string `json:"id"`
 	Account          string `json:"account"`
@@ -127,10 +127,12 @@ func changeOf(was, is *document.Document, addresses map[string]string) Change {
 
 func state(d *document.Document) string {
 	switch {
-	case d == nil:
+	case d == nil || d.IsReservation():
 		return "absent"
 	case d.Deletion != nil:
 		return "deleted"
+	case d.IsTemplate():
+		return "template"
 	}
 	return string(d.Status)
 }
