@@ -51,9 +51,9 @@ func (e *Error) After(wait time.Duration) *Error {
 	return &timed
 }
 
-// Message is the detail, or the first fault with its place.
+// Message is the detail or, without one, the first fault with its place.
 func (e *Error) Message() lang.Text {
-	if len(e.Faults) == 0 {
+	if len(e.Faults) == 0 || e.Detail != (lang.Text{}) {
 		return e.Detail
 	}
 	first := e.Faults[0]

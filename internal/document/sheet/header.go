@@ -1,0 +1,114 @@
+package sheet
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/problem"
+)
+
+const (
+	// leaveOut starts the heading of a column that is not for the template.
+	leaveOut = "#"
+	// maxHeadings is more than any template has columns. It bounds the search for the header.
+	maxHeadings = 2000
+)
+
+// header says what each of a file's columns is.
+type header struct {
+	// headings are as the file has them. A heading's column is nil if it is left out or refused.
+	headings []string
+	columns  columns
+	// complete is set if no required column is missing, so that the rows can be checked as uses.
+	complete bool
+}
+
+// findHeader returns the line that has the most known headings, and how many. Any lines above it are a title.
+func (all columns) findHeader(lines []Line) (at, most int) {
+	for i, line := range lines[:min(len(lines), HeaderLines)] {
+		count := 0
+		for _, cell := range line.Cells[:min(len(line.Cells), maxHeadings)] {
+			if len(all.meaning(cell.Text)) > 0 {
+				count++
+			}
+		}
+		if count > most {
+			at, most = i, count
+		}
+	}
+	return at, most
+}
+
+// readHeader refuses an unknown heading if anything is below it, since that may be a slip which would lose the values.
+func (all columns) readHeader(line Line, below []Line) (*header, []problem.Fault) {
+	cells := line.Cells[:min(len(line.Cells), maxHeadings)]
+	h := &header{columns: make(columns, len(cells)), complete: true}
+	meanings := make([]columns, len(cells))
+	var certain, named columns
+	for i, cell := range cells {
+		h.headings, meanings[i] = append(h.headings, trimmed(cell.Text)), all.meaning(cell.Text)
+		if named = append(named, meanings[i]...); len(meanings[i]) == 1 {
+			certain = append(certain, meanings[i][0])
+		}
+	}
+	var faults []problem.Fault
+	for i, heading := range h.headings {
+		meant := meanings[i]
+		if open := meant.without(certain); len(open) == 1 { // the other meanings have columns of their own
+			meant = open
+		}
+		var refusal lang.Text
+		switch {
+		case len(meant) == 1 && !slices.Contains(h.columns, meant[0]):
+			h.columns[i] = meant[0]
+			continue
+		case len(meant) == 1:
+			refusal = lang.T("sheet.column_twice").With(letters(slices.Index(h.columns, meant[0])), letters(i))
+		case len(meant) > 1:
+			refusal = lang.T("sheet.column_ambiguous").With(listed(meant.headings()))
+		case heading == "" || strings.HasPrefix(heading, leaveOut) || !slices.ContainsFunc(below, func(l Line) bool { return l.cell(i).filled() }):
+			continue
+		case len(all.without(named)) == 0:
+			refusal = lang.T("sheet.column_extra")
+		default:
+			refusal = lang.T("sheet.column_unknown").With(listed(all.without(named).headings()))
+		}
+		faults = append(faults, inCell(line.Number, heading, refusal))
+	}
+	for _, c := range all.without(h.columns) {
+		if h.complete = h.complete && !c.Required; c.Required && !slices.Contains(named, c) {
+			faults = append(faults, inCell(line.Number, c.Heading, lang.T("sheet.column_missing")))
+		}
+	}
+	return h, append(faults, h.strays(below)...)
+}
+
+// strays names the first cell of each column that has values and no heading.
+func (h *header) strays(below []Line) (faults []problem.Fault) {
+	seen := map[int]bool{}
+	for _, line := range below {
+		for i, cell := range line.Cells {
+			if (i >= len(h.headings) || h.headings[i] == "") && !seen[i] && cell.filled() && len(faults) <= maxFaults {
+				seen[i], faults = true, append(faults, inCell(line.Number, letters(i), lang.T("sheet.no_heading").With(quoted(trimmed(cell.Text)))))
+			}
+		}
+	}
+	return faults
+}
+
+// leavesOut reports whether a line has nothing in the template's columns but the unticked boxes that a spreadsheet fills a column with.
+func (h *header) leavesOut(line Line) bool {
+	for i, c := range h.columns {
+		if cell := line.cell(i); c != nil && cell.filled() {
+			if isTicked, err := readTick(trimmed(cell.Text)); !c.isCheckbox() || isTicked || err != nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (all columns) without(others columns) columns {
+	return slices.DeleteFunc(slices.Clone(all), func(c *Column) bool { return slices.Contains(others, c) })
+}
