@@ -17,10 +17,13 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Dev    devCommand    `cmd:"" help:"Run the whole service on this machine."`
-	Send   sendCommand   `cmd:"" help:"Have a file signed: upload it, print the signing links, and save the sealed PDF."`
-	Verify verifyCommand `cmd:"" help:"Say, offline, whether a sealed PDF or an evidence bundle is intact, and who sealed it when."`
-	Admin  adminCommand  `cmd:"" help:"Manage a stack's accounts, keys and certificates, and check its health."`
+	Dev      devCommand      `cmd:"" help:"Run the whole service on this machine."`
+	Send     sendCommand     `cmd:"" help:"Have a file signed: upload it, print the signing links, and save the sealed PDF."`
+	List     listCommand     `cmd:"" help:"List the newest documents."`
+	Status   statusCommand   `cmd:"" help:"Show where a document and its signers stand."`
+	Download downloadCommand `cmd:"" help:"Save a document's sealed PDF, and check its hash."`
+	Verify   verifyCommand   `cmd:"" help:"Say, offline, whether a sealed PDF or an evidence bundle is intact, and who sealed it when."`
+	Admin    adminCommand    `cmd:"" help:"Manage a stack's accounts, keys and certificates, and check its health."`
 }
 
 func main() {
