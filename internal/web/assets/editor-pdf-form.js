@@ -2,7 +2,7 @@
 
 import { call, Refusal } from "./editor-call.js";
 import { byId, find, show, text } from "./editor-dom.js";
-import { changed, changes, documentURL, draft, select, start, usesForm } from "./editor-draft.js";
+import { approves, changed, changes, documentURL, draft, select, start, usesForm } from "./editor-draft.js";
 import { offerSigners } from "./editor-signers.js";
 
 /** @param {string} signerId */
@@ -31,6 +31,7 @@ export function startPDFForm() {
   const signer = find("#form-signer", HTMLSelectElement);
   changes.addEventListener("view", () => {
     offerSigners(signer, draft.signerId);
+    find("#use-form", HTMLButtonElement).disabled = draft.signers.every(approves);
     byId("form-offer").hidden = usesForm();
     byId("form-in-use").hidden = !usesForm();
   });

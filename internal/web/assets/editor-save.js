@@ -35,7 +35,8 @@ let queue = Promise.resolve(true);
 
 /** @returns {Arrangement} */
 function snapshot() {
-  const signers = draft.signers.filter((signer) => !isBlank(signer) || signer.verification || signer.language);
+  const hasChoice = (/** @type {import("./editor-draft.js").Signer} */ s) => s.verification || s.language || s.action || s.delivery || s.allow_forwarding;
+  const signers = draft.signers.filter((signer) => !isBlank(signer) || hasChoice(signer));
   return structuredClone({ revision, signers, fields: draft.fields, form: readForm() });
 }
 

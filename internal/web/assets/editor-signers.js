@@ -2,8 +2,9 @@
 
 import { parseAddresses } from "./addresses.js";
 import { announce, byId, copyOf, counted, find, show, text } from "./editor-dom.js";
-import { addSigner, changed, changes, draft, fieldsOf, nameOf, numberOf, select, start } from "./editor-draft.js";
+import { addSigner, approves, changed, changes, draft, fieldsOf, nameOf, numberOf, select, start } from "./editor-draft.js";
 import { locate, moveSigner, moveStep, removeSigner, setWithPrevious } from "./editor-steps.js";
+import { drawWays, offerWays, passOverApprovers } from "./editor-ways.js";
 
 /** @typedef {import("./editor-draft.js").Signer} Signer */
 
@@ -25,12 +26,13 @@ export function paint(element, signerId) {
 }
 
 /**
+ * Offers those who can be given a field.
  * @param {HTMLSelectElement} menu
  * @param {string} chosen A signer's id.
  */
 export function offerSigners(menu, chosen) {
   menu.length = draft.signers.length;
-  draft.signers.forEach(({ id }, i) => Object.assign(menu.options[i], { value: id, text: nameOf(id) }));
+  draft.signers.forEach((signer, i) => Object.assign(menu.options[i], { value: signer.id, text: nameOf(signer.id), disabled: approves(signer) }));
   menu.value = chosen;
 }
 
@@ -41,7 +43,8 @@ export function revealSigner(signer) {
 
 /** @param {Signer} signer */
 export function focusSigner(signer) {
-  rows.get(signer)?.querySelector("input")?.focus({ preventScroll: true });
+  const row = rows.get(signer);
+  if (row) find("label:not([hidden]) > input", HTMLInputElement, row).focus({ preventScroll: true });
   revealSigner(signer);
 }
 
@@ -51,10 +54,12 @@ const button = (row, name) => find(`button[name=${name}]`, HTMLButtonElement, ro
 /** @type {(row: HTMLElement, name: string) => HTMLInputElement} */
 const input = (row, name) => find(`input[name=${name}]`, HTMLInputElement, row);
 
+/** @param {HTMLElement} row */
+const languageMenu = (row) => find("select[name=language]", HTMLSelectElement, row);
+
 /** @param {Signer} signer */
 function newRow(signer) {
   const row = copyOf("signer-template");
-  find(".unmailed", HTMLElement, row).hidden = (signer.delivery ?? start.defaults.delivery) !== "none";
   find(".mistake", HTMLElement, row).id = `mistake-${signer.id}`;
   for (const member of members) {
     const entry = input(row, member);
@@ -71,6 +76,7 @@ function newRow(signer) {
     });
     entry.addEventListener("blur", () => changes.dispatchEvent(new Event("edit")));
   }
+  offerWays(signer, row);
   offerOptions(signer, row);
   offerMoves(signer, row, "earlier", "later", moveSigner);
   offerMoves(signer, row, "step-earlier", "step-later", moveStep);
@@ -106,17 +112,19 @@ function isWhole(address, event) {
 function offerOptions(signer, row) {
   const together = input(row, "together");
   const details = find("details", HTMLDetailsElement, row);
-  details.open = needsCode(signer) || Boolean(signer.language);
+  details.open = needsCode(signer) || Boolean(signer.language || signer.allow_forwarding);
   together.addEventListener("change", () => {
     setWithPrevious(signer, together.checked);
     announceStep(signer);
   });
-  details.addEventListener("change", () => {
+  for (const control of [input(row, "code"), languageMenu(row)]) control.addEventListener("change", takeOptions);
+
+  function takeOptions() {
     const withoutCode = start.defaults.verification === "email_code" ? "none" : undefined;
     signer.verification = input(row, "code").checked ? "email_code" : withoutCode;
-    signer.language = find("select", HTMLSelectElement, row).value || undefined;
+    signer.language = languageMenu(row).value || undefined;
     changed("edit");
-  });
+  }
 }
 
 /** @param {Signer} signer */
@@ -174,7 +182,7 @@ function drawRow(signer, index) {
   const mistake = draft.mistakes.get(signer.id);
   paint(row, signer.id);
   show(find(".number", HTMLElement, row), String(index + 1));
-  show(find(".tally", HTMLElement, row), counted("fields", count));
+  show(find(".tally", HTMLElement, row), approves(signer) ? text("no-fields") : counted("fields", count));
   show(find(".mistake", HTMLElement, row), mistake?.message ?? "");
   for (const member of members) {
     const entry = input(row, member);
@@ -182,8 +190,9 @@ function drawRow(signer, index) {
     entry.setAttribute("aria-invalid", String(mistake?.member === member));
   }
   input(row, "code").checked = needsCode(signer);
-  find("select", HTMLSelectElement, row).value = signer.language ?? "";
+  languageMenu(row).value = signer.language ?? "";
   find(".together", HTMLElement, row).hidden = index === 0;
+  drawWays(signer, row);
   drawStep(signer, row);
 }
 
@@ -209,6 +218,7 @@ function drawStep(signer, row) {
 }
 
 function draw() {
+  passOverApprovers();
   for (const [signer, row] of rows) {
     if (draft.signers.includes(signer)) continue;
     rows.delete(signer);
