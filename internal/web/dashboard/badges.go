@@ -31,6 +31,8 @@ func standingOf(d *document.Document, p document.Progress) Standing {
 		standing.Attention = toned("warn", lang.T("dashboard.deadline_passed"))
 	case d.Status == document.Pending && p.Unreached > 0:
 		standing.Attention = toned("warn", lang.T("dashboard.mail_not_delivered"))
+	case p.AwaitHost > 0:
+		standing.Attention = toned("outline", lang.T("in_person.waits"))
 	}
 	return standing
 }
@@ -74,6 +76,8 @@ func endpointState(e *webhook.Endpoint, owner *account.Account) *badge {
 
 func signerState(d *document.Document, s *document.Signer) *badge {
 	switch {
+	case s.Status == document.HasSigned && s.Approves():
+		return toned("good", lang.T("dashboard.approved"))
 	case s.Status == document.HasSigned:
 		return toned("good", lang.T("dashboard.signed"))
 	case s.Status == document.HasDeclined:
@@ -84,6 +88,8 @@ func signerState(d *document.Document, s *document.Signer) *badge {
 		return toned("active", lang.T("dashboard.on_turn"))
 	case d.Status == document.Draft || d.Status == document.Pending:
 		return toned("", lang.T("dashboard.not_on_turn_yet"))
+	case s.Approves():
+		return toned("", lang.T("dashboard.not_approved"))
 	}
 	return toned("", lang.T("dashboard.not_signed"))
 }

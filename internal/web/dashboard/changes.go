@@ -19,6 +19,7 @@ func (d *dashboard) changeRoutes() {
 	d.private("POST /app/documents/{id}/signers/{signer}/remind", remind)
 	d.private("GET /app/documents/{id}/signers/{signer}/reopen", askForDeadline)
 	d.private("POST /app/documents/{id}/signers/{signer}/reopen", reopenSigner)
+	d.inPersonRoutes()
 }
 
 // changeForm is a page that asks for what a change to a sent document needs.
@@ -128,6 +129,8 @@ func correctionNotice(d *document.Document, before, after *document.Signer) lang
 		return lang.T("dashboard.corrected.waiting")
 	case after.Delivery == document.NoDelivery:
 		return lang.T("dashboard.corrected.no_delivery")
+	case after.Delivery == document.InPerson:
+		return lang.T("dashboard.corrected.in_person")
 	case !d.Mails(after):
 		return lang.T("dashboard.corrected.test")
 	case after.Email == before.Email:

@@ -1,13 +1,13 @@
 package dashboard
 
 import (
-	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/url"
 	"time"
+
+	"github.com/paraph/paraph/internal/web/page"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 	// visitorCookie tells browsers apart before they have a session, and endedCookie just after.
 	visitorCookie = "visitor"
 	endedCookie   = "ended"
-	// addressCookie holds the address that a login link was asked for.
+	// addressCookie holds the address that a login link was asked for, or the host's while the device is handed over.
 	addressCookie = "address"
 	// secretCookie carries a new secret, encrypted, to the page that shows it.
 	secretCookie = "secret"
@@ -32,13 +32,8 @@ const (
 	maxCookieBytes = 4000
 )
 
-// cookieName differs from stack to stack, because cookies do not keep the ports of one host apart.
-func (q *request) cookieName(name string) string {
-	return fmt.Sprintf("paraph_%s_%.4x", name, sha256.Sum256([]byte(q.baseURL)))
-}
-
 func (q *request) cookie(name string) string {
-	cookie, err := q.r.Cookie(q.cookieName(name))
+	cookie, err := q.r.Cookie(page.CookieName(q.baseURL, name))
 	if err != nil {
 		return ""
 	}
@@ -48,11 +43,15 @@ func (q *request) cookie(name string) string {
 
 // setCookie removes the cookie if its life is negative.
 func (q *request) setCookie(name, value string, life time.Duration) {
+	http.SetCookie(q.w, q.newCookie(name, value, life))
+}
+
+func (q *request) newCookie(name, value string, life time.Duration) *http.Cookie {
 	base, _ := url.Parse(q.baseURL + "/app") // every link is made of it
-	http.SetCookie(q.w, &http.Cookie{
-		Name: q.cookieName(name), Value: url.QueryEscape(value), Path: base.Path, MaxAge: int(life.Seconds()),
+	return &http.Cookie{
+		Name: page.CookieName(q.baseURL, name), Value: url.QueryEscape(value), Path: base.Path, MaxAge: int(life.Seconds()),
 		HttpOnly: true, Secure: base.Scheme == "https", SameSite: http.SameSiteLaxMode,
-	})
+	}
 }
 
 // takeCookie reads a cookie and removes it.

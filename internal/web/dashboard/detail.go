@@ -38,7 +38,10 @@ type signerRow struct {
 	// LastDeadline is zero unless automatic reminders will move the deadline.
 	LastDeadline time.Time
 
-	OnTurn, MayRemind, MayCorrect, MayReopen bool
+	// HostedBy is empty unless the signer of a sent document takes part in person.
+	HostedBy string
+
+	OnTurn, MayRemind, MayCorrect, MayReopen, MayHandOver bool
 }
 
 func (q *request) documentDetail() (*documentDetail, error) {
@@ -71,9 +74,11 @@ func newSignerRow(d *document.Document, i int, trial documents.Trial) signerRow 
 	s := &d.Signers[i]
 	_, noReminder := trial.Remind(s.ID)
 	_, noReopening := trial.Reopen(s.ID)
+	_, noHandOver := trial.HandOver(s.ID)
 	row := signerRow{
 		Signer: s, State: signerState(d, s), OnTurn: slices.Contains(d.OnTurn(), s), Parallel: d.WithPrevious(i) || d.WithPrevious(i+1),
 		MayRemind: noReminder == nil, MayReopen: noReopening == nil, MayCorrect: d.SendRequested() && d.Correctable(s),
+		MayHandOver: noHandOver == nil, HostedBy: d.HostOf(s),
 	}
 	if row.OnTurn {
 		if last := d.LastDeadline(*s); last.After(s.ExpiresAt) {

@@ -51,6 +51,9 @@ func (q *request) markVisitor() {
 
 func showLogin(q *request) error {
 	q.markVisitor()
+	if q.isHandedOver() {
+		return q.show("login", q.cookie(addressCookie))
+	}
 	return q.show("login", "")
 }
 
@@ -90,7 +93,17 @@ func enter(q *request) error {
 	if err := q.authenticate(session); err != nil {
 		return err
 	}
+	handedFor, err := q.takeBack()
+	if err != nil {
+		return err
+	}
 	q.setCookie(sessionCookie, session, login.SessionLife)
+	if handedFor != "" {
+		// What was asked for in the meantime was the signer's doing, or another tab's.
+		q.takeCookie(returnCookie)
+		q.takeCookie(undoneCookie)
+		return q.redirect(handedFor)
+	}
 	return q.resume()
 }
 
@@ -113,7 +126,13 @@ func leave(q *request) error {
 	if err != nil && (everywhere || !errors.Is(err, login.ErrNoSession)) {
 		return err
 	}
+	q.forgetSession()
+	return q.done(loginPath, lang.T("dashboard.you_are_logged_out"))
+}
+
+// forgetSession takes an ended session from the browser. Without the visitor's cookie, no repeat of an earlier login brings back another.
+func (q *request) forgetSession() {
 	q.setCookie(endedCookie, q.takeCookie(sessionCookie), idempotency.FormLife)
 	q.takeCookie(undoneCookie)
-	return q.done(loginPath, lang.T("dashboard.you_are_logged_out"))
+	q.takeCookie(visitorCookie)
 }

@@ -23,7 +23,9 @@ type view struct {
 	Notice, Refusal *lang.Text
 	// Undone is shown until the first page after the login.
 	Undone *undoneStep
-	Data   any
+	// HandedOver is whether a signer has been given this device.
+	HandedOver bool
+	Data       any
 }
 
 // show answers with a page.
@@ -42,7 +44,7 @@ func (q *request) refuse(err error, name string, data any) error {
 
 func (q *request) render(p page.Page, refusal *problem.Error) error {
 	section, _, _ := strings.Cut(strings.TrimPrefix(q.r.URL.Path, "/app/"), "/")
-	v := view{Account: q.by.Account(), Section: section, Undone: q.undone(), Data: p.Data}
+	v := view{Account: q.by.Account(), Section: section, Undone: q.undone(), HandedOver: q.isHandedOver(), Data: p.Data}
 	if notice := new(lang.Text); q.value(noticeCookie, notice) {
 		v.Notice = notice
 	}

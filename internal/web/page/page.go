@@ -126,13 +126,14 @@ func (s *Site) functions(language lang.Language) template.FuncMap {
 		"t": func(id string, args ...any) string {
 			return lang.T(id).With(args...).In(language)
 		},
-		"forms":     func(id string) map[string]string { return lang.T(id).Forms(language) },
-		"languages": lang.All,
-		"say":       func(text lang.Text) string { return text.In(language) },
-		"url":       func(parts ...string) string { return s.settings.BaseURL + strings.Join(parts, "") },
-		"asset":     func(name string) string { return s.settings.BaseURL + assets.Path(name) },
-		"language":  func() lang.Language { return language },
-		"brand":     func() string { return s.settings.BrandName },
+		"forms":        func(id string) map[string]string { return lang.T(id).Forms(language) },
+		"languages":    lang.All,
+		"say":          func(text lang.Text) string { return text.In(language) },
+		"url":          func(parts ...string) string { return s.settings.BaseURL + strings.Join(parts, "") },
+		"asset":        func(name string) string { return s.settings.BaseURL + assets.Path(name) },
+		"language":     func() lang.Language { return language },
+		"brand":        func() string { return s.settings.BrandName },
+		"handedCookie": func() string { return CookieName(s.settings.BaseURL, HandedCookie) },
 		"once": func() template.HTML {
 			return template.HTML(fmt.Sprintf(`<input type="hidden" name="%s" value="%s">`, OnceField, rand.Text()))
 		},
