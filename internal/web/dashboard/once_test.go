@@ -31,7 +31,8 @@ func matches(t *testing.T, files fs.FS, glob, pattern string) map[string][]strin
 func TestEveryPostedFormHasItsToken(t *testing.T) {
 	for name, forms := range matches(t, pageFiles, "templates/*", `(?is)<form[^>]*method="?post.*?</form>`) {
 		for _, form := range forms {
-			if strings.Count(form, "{{once}}") != 1 {
+			// A form can also hand on the token of the one before it.
+			if strings.Count(form, "{{once}}")+strings.Count(form, `name="once"`) != 1 {
 				t.Errorf("%s: put {{once}} into %.100s", name, form)
 			}
 		}
