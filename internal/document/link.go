@@ -41,6 +41,8 @@ func (d *Document) linkEnd(s *Signer, generation int, now time.Time) error {
 		return ErrUnknownLink
 	case s.ForwardThrough(generation) != nil:
 		return ErrLinkForwarded
+	case generation < s.LinkGeneration && generation <= s.HandedLink:
+		return s.handedLinkEnd(generation)
 	case generation < s.LinkGeneration:
 		return d.NewLinks[s.ID].outlived(s.LinkGeneration - generation)
 	case d.WasCancelled():
