@@ -29,6 +29,12 @@ func TestVerifyPrintsTheSignersFromTheSealAndNotFromThePages(t *testing.T) {
 		}
 		return sealed
 	}
+	approved, err := sealer.Seal(t.Context(), pdftest.Simple(1), pdf.Job{Time: time.Now(), Signers: []record.Signer{
+		{Email: "bo@example.com", SignedAt: time.Date(2026, 3, 1, 8, 0, 0, 0, time.UTC), Approved: true},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
 	alone := func(kind record.Kind) []byte {
 		pages := sheet.New(fonts)
 		pages.About.Created = time.Now()
@@ -49,6 +55,7 @@ func TestVerifyPrintsTheSignersFromTheSealAndNotFromThePages(t *testing.T) {
 			"The seal vouches", `"Adä\x1b[2J\n\u202e", "ada@example.com", signed 2026-03-01 09:30:00 UTC`, "completion is page 2;",
 		}, "Mallory"},
 		"without":     {seal(lookAlike, "Ada", nil), ca.PEM(), []string{"Signers    1", "added no certificate"}, "Mallory"},
+		"approved":    {approved, ca.PEM(), []string{"Signers    0", "Approvers  1", `"bo@example.com", approved 2026-03-01 08:00:00 UTC`}, ", signed"},
 		"certificate": {alone(record.Certificate), ca.PEM(), []string{"Intact: the certificate of completion", "NOT THE SIGNED DOCUMENT"}, "Pages"},
 		"report":      {alone(record.Report), ca.PEM(), []string{"Intact: the audit report", "NOT THE SIGNED DOCUMENT"}, "Signers"},
 		"untrusted":   {certified, pdftest.NewCA(t).PEM(), []string{"NOT VOUCHED FOR"}, "The seal vouches"},

@@ -91,10 +91,10 @@ func (d *Document) stillToTell(now time.Time) *Document {
 		Sending: &Sending{Sender: d.Sending.Sender},
 	}
 	for _, s := range d.Signers {
-		if d.Mails(&s) && s.Involved() {
+		if d.MailsResult(&s) && s.Involved() {
 			kept.Signers = append(kept.Signers, Signer{
 				ID: s.ID, Email: s.Email, Name: s.Name, Status: s.Status, Delivery: s.Delivery, Invited: true,
-				SignerOptions: SignerOptions{Language: s.Language},
+				SignerOptions: SignerOptions{Action: s.Action, Language: s.Language},
 			})
 		}
 	}
