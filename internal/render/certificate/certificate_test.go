@@ -53,6 +53,23 @@ func TestItSaysWhoSignedWhatHowAndWhen(t *testing.T) {
 	}
 }
 
+func TestAnApproverAHostAndWhoeverForwardedAreNamed(t *testing.T) {
+	facts := signedBy("Ada Lovelace", "Charles Babbage", "Mary Somerville")
+	signers := facts.Document.Signers
+	signers[0].Action, facts.Filled = document.ToApprove, facts.Filled[1:]
+	facts.Trail[0].Event, facts.Trail[0].Details["consent"] = string(document.SignerApproved), "I approve it."
+	signers[1].Delivery, signers[1].Invited = document.InPerson, false
+	signers[2].Forwards = []document.Forward{{Email: "office@example.org", Name: "The Office", To: signers[2].Email, At: start}}
+	facts.Trail = slices.Insert(facts.Trail, 0,
+		audit.Entry{Event: string(document.LinkCreated), SignerID: "signer3"}, audit.Entry{Event: string(document.SignerForwarded), SignerID: "signer3"})
+	file, _ := asFile(t, facts, loadFonts(t))
+	all := expectText(t, file, "Signers (2) and approvers (1)", "Approval, without a signature", "I approve it.", "In person, on the host's device",
+		"By The Office (office@example.org) to signer3@example.org, 2027-03-02 09:00:00 UTC")
+	if strings.Count(all, "Signed") != 2 || strings.Count(all, "contracts@example.com") != 2 || strings.Contains(all, "given to the sender") {
+		t.Errorf("the certificate says: %s", all)
+	}
+}
+
 func TestALinkThatTheSenderSawAndASimulatedSignatureAreNamed(t *testing.T) {
 	facts := signedBy("Ada Lovelace", "Charles Babbage")
 	facts.Document.Mode = account.Test

@@ -58,6 +58,9 @@ func (p signingPages) refuse(w http.ResponseWriter, r *http.Request, link signin
 // showRefusal answers with a page. With a limit, it is the page of the ended link under the limit's status.
 func (p signingPages) showRefusal(w http.ResponseWriter, r *http.Request, link signing.Link, err error, limit *problem.Error) {
 	refusal := gateway.Report(r, err)
+	if p.askForDevice(w, r, refusal) {
+		return
+	}
 	shown := page.Page{Name: "refused", Status: refusal.Code.Status(), Data: refusal}
 	if end, found := endings[refusal]; found {
 		heading, err := p.signing.Heading(r.Context(), link, passesOf(r)...)

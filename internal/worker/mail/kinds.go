@@ -48,6 +48,7 @@ var kinds = map[string]kind{
 	"forward":                  {on: document.SignerForwarded, toOwner: true, toSigner: nobody, finish: mailer.reportForward},
 	"host":                     {on: document.HostCalled, toOwner: true, toSigner: nobody, finish: mailer.callHost},
 	store.EndpointDisabledMail: {finish: mailer.nameEndpoint},
+	store.PublicLinkMail:       {finish: mailer.linkToRequest},
 	store.LoginMail:            {begin: mailer.linkToLogin},
 }
 
