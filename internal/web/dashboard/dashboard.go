@@ -15,6 +15,7 @@ import (
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/app/keys"
 	"github.com/paraph/paraph/internal/app/login"
+	"github.com/paraph/paraph/internal/app/publiclinks"
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/render/preview"
@@ -34,12 +35,13 @@ var (
 
 // Services are the use cases that the dashboard calls.
 type Services struct {
-	Logins    *login.Service
-	Forms     *idempotency.Forms
-	Keys      *keys.Service
-	Documents *documents.Service
-	Templates *templates.Service
-	Endpoints *endpoints.Service
+	Logins      *login.Service
+	Forms       *idempotency.Forms
+	Keys        *keys.Service
+	Documents   *documents.Service
+	Templates   *templates.Service
+	PublicLinks *publiclinks.Service
+	Endpoints   *endpoints.Service
 	// Previews draws the pages of a document that Documents has returned.
 	Previews *preview.Previews
 }
@@ -65,6 +67,7 @@ func Handler(s settings.Settings, services Services, now func() time.Time) http.
 	d.loginRoutes()
 	d.editorRoutes()
 	d.templateRoutes()
+	d.publicLinkRoutes()
 	d.route("/", func(*request) error { return errNoPage })
 
 	protection := http.NewCrossOriginProtection()

@@ -15,6 +15,7 @@ type templateDetail struct {
 	Picture *editorPage
 	// Obstacle says why nothing can be sent from the template.
 	Obstacle *lang.Text
+	Link     *linkCard
 }
 
 // roleRow is a role with the options that hold for it, its own or else the template's.
@@ -45,7 +46,8 @@ func (q *request) templateDetail(t document.Template) (*templateDetail, error) {
 	if layout != nil {
 		detail.Picture = &q.editorPages(templatePath(t.ID), t.Document, layout)[0]
 	}
-	return detail, nil
+	detail.Link, err = q.linkCard(t)
+	return detail, err
 }
 
 func showTemplate(q *request, t document.Template) error {
