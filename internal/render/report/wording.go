@@ -63,6 +63,7 @@ var events = wording{
 	"signer.corrected":        lang.T("report.events.signer.corrected"),
 	"signer.reopened":         lang.T("report.events.signer.reopened"),
 	"signer.deadline_cut":     lang.T("report.events.signer.deadline_cut"),
+	"signer.public_link":      lang.T("report.events.signer.public_link"),
 	"signer.code_requested":   lang.T("report.events.signer.code_requested"),
 	"signer.code_rejected":    lang.T("report.events.signer.code_rejected"),
 	"signer.verified":         lang.T("report.events.signer.verified"),
@@ -208,12 +209,13 @@ var detailValues = map[string]wording{
 }
 
 var actors = wording{
-	"system":   lang.T("report.actors.system"),
-	"signer":   lang.T("report.actors.signer"),
-	"owner":    lang.T("report.sender"),
-	"operator": lang.T("report.actors.operator"),
-	"api_key":  lang.T("report.actors.api_key"),
-	"cc":       lang.T("report.actors.cc"),
+	"system":      lang.T("report.actors.system"),
+	"signer":      lang.T("report.actors.signer"),
+	"owner":       lang.T("report.sender"),
+	"operator":    lang.T("report.actors.operator"),
+	"api_key":     lang.T("report.actors.api_key"),
+	"public_link": lang.T("report.actors.public_link"),
+	"cc":          lang.T("report.actors.cc"),
 }
 
 var modes = wording{
