@@ -16,6 +16,10 @@
 // Every POST carries an idempotency key, so the client can repeat any request that fails for a passing reason without
 // doing anything twice. [RetryPolicy] says how often. Give your own [IdempotencyKey] to stay safe across a restart.
 //
+// # Templates
+//
+// [Client.CreateTemplate] saves a document that is ready, and [Client.SendTemplate] sends it to other people with no further upload.
+//
 // # Errors
 //
 // A refusal is an [*Error], and errors.Is matches its [Code]. [Classify] says what to do about any error from this

@@ -11,6 +11,7 @@ import (
 
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/docx/docxtest"
+	"github.com/paraph/paraph/internal/local"
 	"github.com/paraph/paraph/internal/pdf/pdftest"
 )
 
@@ -196,7 +197,7 @@ func TestTemplatesAndDocumentsAreKeptApart(t *testing.T) {
 
 func TestDocumentsOutliveTheirTemplateAndItsChanges(t *testing.T) {
 	t.Parallel()
-	c := rig.Shared(t).NewAccount().Live
+	c := rig.Own(t, local.Options{}).NewAccount().Live
 	template := c.Template("Waiver", []string{"Guest"})
 	before := template.Send(template.Use())
 

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,7 +18,11 @@ import (
 	"github.com/paraph/paraph/internal/problem"
 )
 
-const apiGuide = "../../docs/api.md"
+const (
+	apiGuide = "../../docs/api.md"
+	// templateGuide goes on from apiGuide.
+	templateGuide = "../../docs/templates.md"
+)
 
 func TestShellBlocksOfTheGuideEndInASealedPDF(t *testing.T) {
 	t.Parallel()
@@ -27,7 +32,7 @@ func TestShellBlocksOfTheGuideEndInASealedPDF(t *testing.T) {
 	rig.Must(t, os.WriteFile(filepath.Join(folder, "contract.pdf"), pdftest.Simple(1), 0o600))
 
 	script := []string{"set -euo pipefail"}
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(cliRead(t, apiGuide), -1) {
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(slices.Concat(cliRead(t, apiGuide), cliRead(t, templateGuide)), -1) {
 		script = append(script, string(block[1]))
 	}
 	script = append(script, `jq '.[1].actor = "owner"' audit.json | verify_trail || echo 'A changed entry is noticed.'`)
@@ -40,7 +45,7 @@ func TestShellBlocksOfTheGuideEndInASealedPDF(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v:\n%s", err, output)
 	}
-	for _, want := range []string{"The chain is intact.", "A changed entry is noticed.", `"archived"`} {
+	for _, want := range []string{"The chain is intact.", "A changed entry is noticed.", `"archived"`, `"template_id": "`} {
 		if !strings.Contains(string(output), want) {
 			t.Errorf("the output lacks %q:\n%s", want, output)
 		}

@@ -65,7 +65,7 @@ func (r *reader) homeOf(name string) (lang.Text, bool) {
 		// A caller who sends back an object that they have read sends its ids too, and expects nothing of them.
 		// Outside a field, "file" and "options" are everyday words, and no attempt at a field's members.
 		for _, member := range []string{"id", "document_id", "file", "options"} {
-			delete(r.homes, member)
+			delete(r.homes, fold(member))
 		}
 	}
 	home, found := r.homes[fold(shorten(name))]
