@@ -54,7 +54,7 @@ func TestAnEndedLinkSaysWhyAndNamesItsDocumentToTheRightPersonOnly(t *testing.T)
 	unlocked := link.Unlock(stack.CodeIn(stack.AwaitMail(doc.Signer(0, "email"), 1)))
 	rig.DashboardOwner(t, stack, account.Email).Submit("/app"+doc.Path+"/archive", nil)
 	want("locked", link.URL, http.StatusGone, "the person who sent you this link", false)
-	want("archived", unlocked.URL, http.StatusGone, "closed the signing", true)
+	want("archived", unlocked.URL, http.StatusGone, "closed the document", true)
 
 	_, overdue := send(nil)
 	_, declined := send(nil)

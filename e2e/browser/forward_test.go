@@ -23,8 +23,9 @@ func TestAnApproverForwardsOnAPhoneAndTheNextApproves(t *testing.T) {
 	b.Eval(`document.querySelector("#forward-email").value = ""`, new(string))
 	b.Type("#forward-email", next)
 	b.Type("#forward-name", "Bo Meyer")
-	b.DropAnswer(http.MethodPost, "/forward")
+	lost := b.DropAnswer(http.MethodPost, "/forward")
 	b.Click("#confirm-forward")
+	lost.Wait()
 	b.WaitText("You have forwarded this request")
 	b.Screenshot("forwarded")
 

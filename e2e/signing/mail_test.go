@@ -71,7 +71,7 @@ func TestMailOfDeclineAndExpiryGoesToThoseConcerned(t *testing.T) {
 	stack.LinkIn(stack.AwaitMail(declined.Signer(1, "email"), 1).Text).Decline("Die Miete stimmt nicht").Expect(http.StatusOK)
 	toOwner, toSigner := stack.AwaitMail(account.Email, 1), stack.AwaitMail(declined.Signer(0, "email"), 2)
 	wantMailSaying(t, toOwner, "Abgelehnt: contract.pdf", "Signer 2 hat es abgelehnt", "Die Miete stimmt nicht", "Kanzlei Nord")
-	wantMailSaying(t, toSigner, "Abgelehnt: contract.pdf", "eine andere Person hat es abgelehnt", "Kanzlei Nord")
+	wantMailSaying(t, toSigner, "Abgelehnt: contract.pdf", "eine andere Person hat „", "Kanzlei Nord")
 	for _, mail := range []rig.Mail{toOwner, toSigner} {
 		if !strings.Contains(mail.HTML, "#0a5c36") {
 			t.Error("the mail is not in the brand's colour")

@@ -130,7 +130,7 @@ func TestFiftySignersRunOverNumberedPages(t *testing.T) {
 	names[1], names[2], names[3] = strings.Repeat("W", document.MaxName), strings.Repeat("שרה כהן ", 31), strings.Repeat("Long Name ", 25)
 	facts := signedBy(names...)
 	file, pages := asFile(t, facts, loadFonts(t, systemFonts))
-	expectText(t, file, append(wanted, "Signers, continued", fmt.Sprintf("Page %d of %[1]d", pages))...)
+	expectText(t, file, append(wanted, "Continued", fmt.Sprintf("Page %d of %[1]d", pages))...)
 	if pages < 7 || pages > 10 {
 		t.Errorf("%d pages", pages)
 	}
