@@ -34,11 +34,20 @@ func roleRows(t document.Template) (rows []roleRow) {
 	return rows
 }
 
-func (q *request) templateDetail(t document.Template) (*templateDetail, error) {
-	detail := &templateDetail{Template: t, People: roleRows(t)}
+// obstacleOf also minds a role without fields, which only a request to the API can make up for.
+func obstacleOf(t document.Template) *lang.Text {
 	if err := t.CheckUsable(); err != nil {
-		detail.Obstacle = new(problem.From(err).Message())
+		return new(problem.From(err).Message())
 	}
+	if err := t.CheckEveryRoleHasFields(); err != nil {
+		role, _ := problem.From(err).Faults[0].Place[1].(int)
+		return new(lang.T("templates.role_needs_field").With(t.Signers[role].Name))
+	}
+	return nil
+}
+
+func (q *request) templateDetail(t document.Template) (*templateDetail, error) {
+	detail := &templateDetail{Template: t, People: roleRows(t), Obstacle: obstacleOf(t)}
 	layout, err := q.Documents.Layout(q.ctx, q.by, t.Document)
 	if err != nil {
 		return nil, err

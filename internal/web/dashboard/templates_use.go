@@ -47,7 +47,7 @@ func (f *useForm) startOver(sentPath string) {
 }
 
 func showUse(q *request, t document.Template) error {
-	if t.CheckUsable() != nil {
+	if obstacleOf(t) != nil {
 		return q.redirect(templatePath(t.ID)) // which says why
 	}
 	form, err := q.useForm(t)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/paraph/paraph/internal/account/address"
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/document/sheet"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 )
@@ -138,6 +139,8 @@ func (v valueEntry) read() (any, error) {
 		return v.Value != "", nil
 	case strings.TrimSpace(v.Value) == "":
 		return nil, nil
+	case control == document.DecimalControl:
+		return sheet.ReadNumber(sheet.Cell{Text: v.Value})
 	}
 	return v.Value, nil
 }
