@@ -38,7 +38,9 @@ type personEntries struct {
 
 type valueEntry struct {
 	*entry
-	slot document.Slot
+	// Begins is the one of several roles whose first value this is.
+	Begins string
+	slot   document.Slot
 	// start is the template's own value, as the entry shows it.
 	start string
 }
@@ -57,7 +59,11 @@ func newUseForm(t document.Template, path string, in lang.Language) *useForm {
 		})
 	}
 	for i, slot := range t.Slots() {
-		form.Values = append(form.Values, newValueEntry(i, slot, len(t.Signers) > 1, in))
+		value := newValueEntry(i, slot, in)
+		if len(t.Signers) > 1 && (i == 0 || form.Values[i-1].slot.Role != slot.Role) {
+			value.Begins = slot.Role
+		}
+		form.Values = append(form.Values, value)
 	}
 	for i, name := range t.VariableNames() {
 		form.Variables = append(form.Variables, &entry{
@@ -68,7 +74,7 @@ func newUseForm(t document.Template, path string, in lang.Language) *useForm {
 	return form
 }
 
-func newValueEntry(i int, slot document.Slot, namesRole bool, in lang.Language) valueEntry {
+func newValueEntry(i int, slot document.Slot, in lang.Language) valueEntry {
 	shown := func(value string) string {
 		if slot.Rules.Control == document.DecimalControl {
 			return strings.Replace(value, ".", lang.T("csv.decimal_point").In(in), 1)
@@ -80,6 +86,8 @@ func newValueEntry(i int, slot document.Slot, namesRole bool, in lang.Language) 
 		ID: fmt.Sprint("value-", i), Name: "value:" + slot.Name, Control: string(slot.Rules.Control),
 		Label: label, Caption: label, Value: shown(slot.Value), Options: slot.Options, place: []any{"values", slot.Name},
 	}
+	// What the signer cannot fill in would stay empty for good.
+	e.Required = slot.ReadOnly && !slot.Optional && slot.Rules.Input == document.TextInput
 	if slot.Checked && !slot.Rules.OneOfGroup() {
 		e.Value = tickedValue
 	}
@@ -87,7 +95,6 @@ func newValueEntry(i int, slot document.Slot, namesRole bool, in lang.Language) 
 		applies bool
 		words   lang.Text
 	}{
-		{namesRole, lang.T("templates.for_role").With(slot.Role)},
 		{slot.Min != "", lang.T("templates.at_least").With(shown(slot.Min))},
 		{slot.Max != "", lang.T("templates.at_most").With(shown(slot.Max))},
 		{slot.ReadOnly, lang.T("templates.read_only")},
@@ -96,7 +103,7 @@ func newValueEntry(i int, slot document.Slot, namesRole bool, in lang.Language) 
 			e.Hints = append(e.Hints, hint.words)
 		}
 	}
-	return valueEntry{e, slot, e.Value}
+	return valueEntry{entry: e, slot: slot, start: e.Value}
 }
 
 func (f *useForm) entries() (all []*entry) {
@@ -109,7 +116,7 @@ func (f *useForm) entries() (all []*entry) {
 	return append(all, f.Variables...)
 }
 
-// readUse fills the form with what was posted. Its refusal names the entries that cannot be read, which the use leaves out.
+// readUse fills the form with what was posted. The faults name the entries that cannot be read, which the use leaves out.
 func (q *request) readUse(f *useForm) (document.Use, []problem.Fault) {
 	q.readEntries(f.entries())
 	use := document.Use{Values: map[string]any{}, Variables: document.Variables{}}
