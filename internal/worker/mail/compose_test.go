@@ -29,7 +29,8 @@ func sampleLetter(kind string, language lang.Language) *letter {
 	return &letter{
 		mail: &store.Mail{ID: "event.signer", Kind: kind}, address: signer.Email, replyTo: "owner@example.com", language: language,
 		Brand: "Paraph", To: signer, About: signer, Host: "hooks.example.com", Until: moment,
-		Link: "https://sign.example.com/sign/" + strings.Repeat("token", 14),
+		Forward: &document.Forward{Email: "office@example.com", To: signer.Email},
+		Link:    "https://sign.example.com/sign/" + strings.Repeat("token", 14),
 		Document: &document.Document{
 			File: document.File{Filename: "lease.pdf"}, Sending: &document.Sending{Sender: "owner@example.com"}, EndedAt: moment,
 		},

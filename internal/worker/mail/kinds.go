@@ -28,7 +28,7 @@ type kind struct {
 	carriesFiles bool
 	// reaches says whose delivery admits this mail. If nil, that of those who are invited by mail does.
 	reaches func(d *document.Document, s *document.Signer) bool
-	// toSigner picks the signers who are told of an event.
+	// toSigner picks the signers who are told of an event. If nil, none is.
 	toSigner func(s *document.Signer, e bus.Event) bool
 	// begin runs before the recipient is looked up, and can return errOvertaken. It is nil for most kinds.
 	begin func(m mailer, ctx context.Context, l *letter) error
@@ -45,8 +45,8 @@ var kinds = map[string]kind{
 	document.CodeMail:          {on: document.CodeRequested, toSigner: concerned, reaches: anyDelivery, finish: mailer.giveCode},
 	document.NewLinkMail:       {on: document.LinkRequested, toCopy: askedForLink, toSigner: concerned, reaches: getsResult, finish: mailer.giveNewLink},
 	"expiry":                   {on: document.SignerExpired, toOwner: true, toSigner: concerned, finish: mailer.reportExpiry},
-	"forward":                  {on: document.SignerForwarded, toOwner: true, toSigner: nobody, finish: mailer.reportForward},
-	"host":                     {on: document.HostCalled, toOwner: true, toSigner: nobody, finish: mailer.callHost},
+	"forward":                  {on: document.SignerForwarded, toOwner: true, finish: mailer.reportForward},
+	"host":                     {on: document.HostCalled, toOwner: true, finish: mailer.callHost},
 	store.EndpointDisabledMail: {finish: mailer.nameEndpoint},
 	store.PublicLinkMail:       {finish: mailer.linkToRequest},
 	store.LoginMail:            {begin: mailer.linkToLogin},
@@ -55,8 +55,6 @@ var kinds = map[string]kind{
 func getsResult(d *document.Document, s *document.Signer) bool { return d.MailsResult(s) }
 
 func anyDelivery(*document.Document, *document.Signer) bool { return true }
-
-func nobody(*document.Signer, bus.Event) bool { return false }
 
 func concerned(s *document.Signer, e bus.Event) bool { return s.ID == e.SignerID }
 
@@ -92,7 +90,7 @@ func (k kind) recipients(d *document.Document, change bus.Change, e bus.Event) [
 	}
 	told := map[string]bool{}
 	for i := range d.Signers {
-		if s := &d.Signers[i]; reaches(d, s) && k.toSigner(s, e) {
+		if s := &d.Signers[i]; k.toSigner != nil && k.toSigner(s, e) && reaches(d, s) {
 			all = append(all, recipient{signerID: s.ID})
 			told[strings.ToLower(s.Email)] = true
 		}
