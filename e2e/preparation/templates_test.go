@@ -55,6 +55,11 @@ func TestDocumentsFromATemplateShareItsPicturesAndOutliveIt(t *testing.T) {
 	owner.Get("/documents/" + template.ID).Expect(http.StatusNotFound)
 	owner.Get("/templates/" + source.ID).Expect(http.StatusNotFound)
 
+	for _, undrawable := range []string{"\U00013000", strings.Repeat("Far too long. ", 70)} {
+		refusal := owner.Post(template.Path+"/send", rig.With(template.Use(), rig.J{"values": rig.J{"rent": undrawable}}))
+		refusal.Refused(http.StatusUnprocessableEntity, "validation_error").Has("errors.0.loc", []string{"body", "values", "rent"})
+	}
+
 	first, second := template.Send(rig.With(template.Use(), rig.J{"values": rig.J{"Rent": "900 EUR"}})), template.Send(template.Use())
 	first.Created.Has("status", "pending", "template_id", template.ID, "page_count", 2)
 	rig.WantEntryDetails(t, first, "document.created", "template_id", template.ID, "template_name", "Lease")
@@ -97,7 +102,7 @@ func TestATemplateKeepsAFormsFields(t *testing.T) {
 	source.Await("pending")
 	enter(source, 0, map[string]string{"city": "Firsttown", "iban": "DE01"}).Expect(http.StatusOK)
 	template := source.SaveAsTemplate("Form", "Applicant")
-	doc := template.Send(rig.With(template.Use(), rig.J{"values": rig.J{"city": "Newtown", "note": nil, "country": "France"}}))
+	doc := template.Send(rig.With(template.Use(), rig.J{"values": rig.J{"city": "Newtown", "note": "", "country": "France"}}))
 	enter(doc, 0, map[string]string{"iban": "DE02"}).Expect(http.StatusOK)
 	wantCounts(t, rig.TextBeforeCertificate(t, doc.Sealed()),
 		map[string]int{"Oldtown": 0, "Firsttown": 0, "DE01": 0, "Dropped": 0, "Newtown": 1, "Keptstreet": 1, "DE02": 1, "France": 1})

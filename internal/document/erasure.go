@@ -23,7 +23,7 @@ func (d *Document) Busy() bool {
 	return d.Deletion == nil && (d.Preparing() || d.AwaitsSeal() || d.AwaitsEvidence())
 }
 
-// Involves reports whether a cleaned address is a signer's, a forwarder's or in cc, if only in what the editor has saved unchecked.
+// Involves reports whether a cleaned address is a signer's, a forwarder's or in cc, if only in what the editor has saved unchecked, or in a template's public link.
 func (d *Document) Involves(email string) bool {
 	var texts []string
 	for _, s := range d.Signers {
@@ -34,6 +34,11 @@ func (d *Document) Involves(email string) bool {
 	}
 	for _, c := range d.Copies {
 		texts = append(texts, c.Email)
+	}
+	if d.IsTemplate() && d.Reuse.Link != nil {
+		for _, s := range d.Reuse.Link.Signers {
+			texts = append(texts, s.Email)
+		}
 	}
 	for _, typed := range d.Typed.Addresses {
 		texts = append(texts, typed)

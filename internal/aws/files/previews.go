@@ -38,11 +38,10 @@ func (f *Files) SharedPreview(ctx context.Context, d *document.Document, name st
 		return data, err
 	}
 	// What came into the folder of a template that is long deleted would have no owner.
-	key := workingKey(keeper, d.Preparation.WorkingSHA256)
-	if _, err = f.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &f.bucket, Key: &key}); hasStatus(err, http.StatusNotFound) {
+	if _, _, err = f.read(ctx, f.in(layoutKey(keeper, d.Preparation.WorkingSHA256))); errors.Is(err, ErrNotFound) {
 		keeper = d.ID
 	} else if err != nil {
-		return nil, failed("look for", key, err)
+		return nil, err
 	}
 	return f.Preview(ctx, keeper, name, produce)
 }

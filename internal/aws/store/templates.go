@@ -46,7 +46,7 @@ func (s *Store) template(ctx context.Context, by Caller, id string, frozen bool)
 // TemplateRule is Rule for a template.
 type TemplateRule func(t document.Template, now time.Time) ([]document.Event, error)
 
-// UpdateTemplate is Update for a template.
+// UpdateTemplate is Update for a template. It refuses a change that would break the public link.
 func (s *Store) UpdateTemplate(ctx context.Context, by Caller, id string, rule TemplateRule) (document.Template, error) {
 	return s.updateTemplate(ctx, by, id, false, rule)
 }
@@ -66,7 +66,13 @@ func (s *Store) updateTemplate(ctx context.Context, by Caller, id string, frozen
 		return t.Document, err
 	}
 	d, err := s.change(ctx, by, load, func(d *document.Document, now time.Time) ([]document.Event, error) {
-		return rule(document.Template{Document: d}, now)
+		t := document.Template{Document: d}
+		checkLink := t.GuardPublicLink()
+		events, err := rule(t, now)
+		if err != nil {
+			return nil, err
+		}
+		return events, checkLink()
 	})
 	return document.Template{Document: d}, err
 }
