@@ -55,7 +55,7 @@ func TestDocumentsFromATemplateShareItsPicturesAndOutliveIt(t *testing.T) {
 	owner.Get("/documents/" + template.ID).Expect(http.StatusNotFound)
 	owner.Get("/templates/" + source.ID).Expect(http.StatusNotFound)
 
-	for _, undrawable := range []string{"\U00013000", strings.Repeat("Far too long. ", 70)} {
+	for _, undrawable := range []string{"\uE000", strings.Repeat("Far too long. ", 70)} {
 		refusal := owner.Post(template.Path+"/send", rig.With(template.Use(), rig.J{"values": rig.J{"rent": undrawable}}))
 		refusal.Refused(http.StatusUnprocessableEntity, "validation_error").Has("errors.0.loc", []string{"body", "values", "rent"})
 	}

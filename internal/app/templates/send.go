@@ -44,21 +44,21 @@ type Sender struct {
 
 // Open reads a template for sending, and refuses one from which nothing could be sent or sealed.
 func (s *Service) Open(ctx context.Context, by access.Caller, id string) (*Sender, error) {
-	return s.open(ctx, by, id, s.store.Template)
+	return s.open(ctx, by, id, (*store.Store).Template)
 }
 
 // OpenFrozen is Open for a copy that Freeze has made.
 func (s *Service) OpenFrozen(ctx context.Context, by access.Caller, frozenID string) (*Sender, error) {
-	return s.open(ctx, by, frozenID, s.store.FrozenTemplate)
+	return s.open(ctx, by, frozenID, (*store.Store).FrozenTemplate)
 }
 
-func (s *Service) open(ctx context.Context, by access.Caller, id string, read func(context.Context, store.Caller, string) (document.Template, error)) (*Sender, error) {
+func (s *Service) open(ctx context.Context, by access.Caller, id string, read func(*store.Store, context.Context, store.Caller, string) (document.Template, error)) (*Sender, error) {
 	as, err := by.Authorise(access.WriteAndSend)
 	if err != nil {
 		return nil, err
 	}
 	sender := &Sender{service: s, by: by, as: as}
-	if sender.Template, err = read(ctx, as, id); err != nil {
+	if sender.Template, err = read(s.store, ctx, as, id); err != nil {
 		return nil, err
 	}
 	if err := sender.Template.CheckUsable(); err != nil {
