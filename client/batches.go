@@ -55,13 +55,18 @@ type csvBody []byte
 
 func batchPath(id string) string { return "/batches/" + url.PathEscape(id) }
 
-func batchesOf(templateID string) string {
-	return "/templates/" + url.PathEscape(templateID) + "/batches"
+type batchInput struct {
+	Rows []TemplateSendInput `json:"rows"`
 }
 
-// CreateBatchFromCSV checks every row of a CSV file, and then sends a document for each in the background.
+// CreateBatch checks every row, and then sends a document for each in the background.
+func (c *Client) CreateBatch(ctx context.Context, templateID string, rows []TemplateSendInput, options ...Option) (Batch, error) {
+	return call[Batch](ctx, c, http.MethodPost, templatePath(templateID)+"/batches", batchInput{rows}, options...)
+}
+
+// CreateBatchFromCSV is [Client.CreateBatch] for the rows of a CSV file.
 func (c *Client) CreateBatchFromCSV(ctx context.Context, templateID string, csv []byte, options ...Option) (Batch, error) {
-	return call[Batch](ctx, c, http.MethodPost, batchesOf(templateID), csvBody(csv), options...)
+	return call[Batch](ctx, c, http.MethodPost, templatePath(templateID)+"/batches", csvBody(csv), options...)
 }
 
 // Batch returns a batch with its rows.

@@ -57,6 +57,12 @@ var methods = map[string]string{
 	"delete-template":  "DeleteTemplate",
 	"send-template":    "SendTemplate",
 
+	"create-batch":      "CreateBatch",
+	"list-batches":      "Batches",
+	"get-batch":         "Batch",
+	"stop-batch":        "StopBatch",
+	"get-batch-results": "BatchResults",
+
 	"create-webhook":        "CreateWebhook",
 	"list-webhooks":         "Webhooks",
 	"get-webhook":           "Webhook",

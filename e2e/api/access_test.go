@@ -64,6 +64,12 @@ var guardedRoutes = map[string]string{
 	"POST /test/documents/{document_id}/signers/{signer_id}/expire":  "documents:write",
 	"GET /test/documents/{document_id}/signers/{signer_id}/code":     "documents:read",
 
+	"POST /templates/{template_id}/batches": "documents:write documents:send",
+	"GET /batches":                          "documents:read",
+	"GET /batches/{batch_id}":               "documents:read",
+	"POST /batches/{batch_id}/stop":         "documents:send",
+	"GET /batches/{batch_id}/results":       "documents:read",
+
 	"GET /templates":                     "documents:read",
 	"POST /templates":                    "documents:write",
 	"GET /templates/{template_id}":       "documents:read",
@@ -105,6 +111,7 @@ func guardedBodies(document, signer string) map[string]any {
 		"POST /documents/{document_id}/signers":              rig.J{"email": "buyer@example.com"},
 		"PATCH /documents/{document_id}/signers/{signer_id}": rig.J{"email": "buyer@example.com"},
 		"PUT /documents/{document_id}/signers/order":         rig.J{"signer_ids": []string{signer}},
+		"POST /templates/{template_id}/batches":              guardedBatch,
 		"POST /templates":                                    template,
 		"PUT /templates/{template_id}":                       template,
 		"POST /templates/{template_id}/send":                 rig.J{"signers": []rig.J{{"role": "Buyer", "email": "buyer@example.com"}}},
@@ -114,6 +121,15 @@ func guardedBodies(document, signer string) map[string]any {
 // withTemplate returns the target with a template of its own, since one route deletes it.
 func (g guardedTarget) withTemplate() guardedTarget {
 	g.ids = strings.NewReplacer("{template_id}", g.document.SaveAsTemplate("Contract", "Buyer").ID)
+	return g
+}
+
+var guardedBatch = rig.J{"rows": []rig.J{{"signers": []rig.J{{"role": "Buyer", "email": "buyer@example.com"}}}}}
+
+// withBatch returns the target with a batch.
+func (g guardedTarget) withBatch() guardedTarget {
+	template := g.document.SaveAsTemplate("Contract", "Buyer")
+	g.ids = strings.NewReplacer("{batch_id}", template.Batch(guardedBatch).ID)
 	return g
 }
 
@@ -168,6 +184,10 @@ func TestEveryRouteAdmitsOnlyItsOwnerWithItsScopes(t *testing.T) {
 		if strings.Contains(route, "{template_id}") {
 			live, test = live.withTemplate(), test.withTemplate()
 		}
+		if strings.Contains(route, "{batch_id}") {
+			live = live.withBatch()
+			live.call(owner.Test, route).Refused(http.StatusNotFound, "not_found")
+		}
 		if strings.Contains(route, "/webhooks") {
 			live = live.withWebhook(owner.Live, receiver.URL)
 			live.call(owner.Test, route).Refused(http.StatusForbidden, "insufficient_scope")
@@ -200,6 +220,8 @@ func TestEveryRouteAdmitsOnlyItsOwnerWithItsScopes(t *testing.T) {
 		}
 	}
 	stranger.Live.Get("/documents").Has("", []any{})
+	stranger.Live.Get("/batches").Has("", []any{})
+	owner.Test.Get("/batches").Has("", []any{})
 	stranger.Live.Get("/templates").Has("", []any{})
 	for _, listed := range owner.Test.Get("/templates").List("") {
 		if mode := listed.(rig.J)["mode"]; mode != "test" {

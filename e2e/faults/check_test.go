@@ -42,7 +42,7 @@ const pyHankoEvery = 50
 
 func (r *run) check() {
 	arrived := r.arrivedEvents()
-	r.eachStory(func(s *story) {
+	r.each(r.stories, func(s *story) {
 		s.checkEnd()
 		s.checkTrail()
 		s.checkTurns()
@@ -52,6 +52,9 @@ func (r *run) check() {
 			s.checkSeal()
 		}
 	})
+	if r.batch != nil {
+		r.batch.check()
+	}
 	r.checkDocuments()
 	r.checkFiles()
 	for _, due := range r.due() {
@@ -202,7 +205,8 @@ func (s *story) checkSeal() {
 
 // owns reports whether a text holds the id of a document that a client was given and has not deleted.
 func (r *run) owns(text string) bool {
-	return slices.ContainsFunc(r.stories, func(s *story) bool { return s.id != "" && !s.deleted && strings.Contains(text, s.id) })
+	return r.batch != nil && r.batch.owns(text) ||
+		slices.ContainsFunc(r.stories, func(s *story) bool { return s.id != "" && !s.deleted && strings.Contains(text, s.id) })
 }
 
 func (r *run) checkDocuments() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 
 const (
 	quickDocuments = 24
+	quickRows      = 20
 	// documentsPerStack keeps the table small, since the emulator reads all of it for each query.
 	documentsPerStack = 100
 	patience          = 2 * time.Minute
@@ -22,6 +24,7 @@ const (
 var (
 	seedFlag      = flag.Uint64("seed", 1, "the seed of the faults; 0 draws one")
 	documentsFlag = flag.Int("documents", quickDocuments, "how many documents to run")
+	rowsFlag      = flag.Int("rows", quickRows, "how many rows the batch has; 0 runs none")
 )
 
 func TestMain(m *testing.M) { rig.Main(m) }
@@ -29,7 +32,7 @@ func TestMain(m *testing.M) { rig.Main(m) }
 func TestNothingIsLostUnderFaults(t *testing.T) {
 	t.Parallel()
 	seed, counts := cmp.Or(*seedFlag, uint64(rand.Uint32())), &tally{}
-	t.Logf("seed %d, %d documents", seed, *documentsFlag)
+	t.Logf("seed %d, %d documents, %d rows", seed, *documentsFlag, *rowsFlag)
 	t.Cleanup(func() {
 		t.Logf("seed %d:%s", seed, counts)
 		for _, fault := range everyFault {
@@ -43,10 +46,22 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(seed, uint64(first)))
 			r := newRun(t, random, min(documentsPerStack, *documentsFlag-first), true, counts)
-			for broken, cases := range r.play(patience) {
-				t.Errorf("untrue: %s\n%s", broken, strings.Join(cases, "\n"))
-			}
+			r.mustHold()
 		})
+	}
+	if *rowsFlag > 0 {
+		t.Run("batch", func(t *testing.T) {
+			t.Parallel()
+			r := newRun(t, rand.New(rand.NewPCG(seed, math.MaxUint64)), 0, true, counts)
+			r.addBatch(*rowsFlag)
+			r.mustHold()
+		})
+	}
+}
+
+func (r *run) mustHold() {
+	for broken, cases := range r.play(patience) {
+		r.t.Errorf("untrue: %s\n%s", broken, strings.Join(cases, "\n"))
 	}
 }
 

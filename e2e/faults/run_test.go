@@ -40,13 +40,17 @@ type run struct {
 	counts   *tally
 	stories  []*story
 	sweeper  bool
+	// batch is nil in a run without one.
+	batch *batchStory
+	// rounds is how long the faults may last.
+	rounds int
 
 	mu       sync.Mutex
 	findings map[invariant][]string
 }
 
 func newRun(t *testing.T, random *rand.Rand, documents int, sweeper bool, counts *tally) *run {
-	r := &run{t: t, random: random, counts: counts, sweeper: sweeper, findings: map[invariant][]string{}}
+	r := &run{t: t, random: random, counts: counts, sweeper: sweeper, rounds: faultyRounds, findings: map[invariant][]string{}}
 	r.layer, r.receiver = newLayer(random, counts), rig.NewReceiver(t)
 	// The run starts each sweep itself, since the schedule follows the wall clock.
 	r.stack = rig.Own(t, local.Options{NoSweeper: true, AllowLocalWebhooks: true, ChangeAWS: r.layer.changeAWS, WrapHandler: r.layer.wrap})
@@ -66,11 +70,11 @@ func newRun(t *testing.T, random *rand.Rand, documents int, sweeper bool, counts
 // patience is wall time for the state machine's pauses between retries, which the stack's clock does not shorten.
 func (r *run) play(patience time.Duration) map[invariant][]string {
 	r.layer.start(r.stack.Backend())
-	for round := 0; round < faultyRounds && r.unfinished() > 0; round++ {
+	for round := 0; round < r.rounds && r.unfinished() > 0; round++ {
 		r.faultyRound()
 	}
 	r.layer.active.Store(false)
-	r.t.Logf("the faults end with %d of %d stories unfinished", r.unfinished(), len(r.stories))
+	r.t.Logf("the faults end with %d of %d stories unfinished", r.unfinished(), len(r.all()))
 
 	deadline := time.Now().Add(patience)
 	for round := 0; r.unfinished() > 0 || len(r.due()) > 0; round++ {
@@ -98,7 +102,7 @@ func (r *run) faultyRound() {
 		})
 	}
 	rig.Must(r.t, r.layer.release(r.t.Context()))
-	r.eachStory((*story).proceed)
+	r.each(r.all(), (*story).proceed)
 	sweep.Wait()
 
 	// Work may straddle the clock's move, except an inspection: a slow machine alone must not use up a file's retries.
@@ -112,7 +116,7 @@ func (r *run) faultyRound() {
 
 func (r *run) quietRound(d time.Duration) {
 	rig.Must(r.t, r.layer.release(r.t.Context()))
-	r.eachStory((*story).proceed)
+	r.each(r.all(), (*story).proceed)
 	r.stack.Settle()
 	rig.Must(r.t, r.stack.MoveClock(d))
 	if r.sweeper {
@@ -121,10 +125,18 @@ func (r *run) quietRound(d time.Duration) {
 	r.stack.Settle()
 }
 
-func (r *run) eachStory(do func(*story)) {
+// all returns the documents' stories and the batch's.
+func (r *run) all() []*story {
+	if r.batch == nil {
+		return r.stories
+	}
+	return append(slices.Clip(r.stories), r.batch.story)
+}
+
+func (r *run) each(stories []*story, do func(*story)) {
 	var clients errgroup.Group
 	clients.SetLimit(clientsAtATime)
-	for _, s := range r.stories {
+	for _, s := range stories {
 		clients.Go(func() error {
 			do(s)
 			return nil
@@ -134,7 +146,7 @@ func (r *run) eachStory(do func(*story)) {
 }
 
 func (r *run) unfinished() (n int) {
-	for _, s := range r.stories {
+	for _, s := range r.all() {
 		if len(s.steps) > 0 {
 			n++
 		}

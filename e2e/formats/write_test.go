@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"flag"
 	"net/http"
@@ -33,9 +34,11 @@ func write(t *testing.T, dir string) {
 		t.Fatalf("a dump is never rewritten: %v", err)
 	}
 	var queues tap
+	standIns := queues.before(topology.Scan, topology.Mail, topology.WorkflowStep)
+	standIns[topology.Batch] = handlerFunc(func(context.Context, []byte) ([]byte, error) { return []byte("{}"), nil })
 	stack := rig.Own(t, local.Options{
 		StartAt: time.Now().AddDate(-2, 0, 0), NoSweeper: true, AllowLocalWebhooks: true,
-		StandIns: queues.before(topology.Scan, topology.Mail, topology.WorkflowStep),
+		StandIns: standIns,
 	})
 	queues.hold(stack)
 	owner := stack.Caller(stack.LiveKey)
@@ -46,6 +49,7 @@ func write(t *testing.T, dir string) {
 	d.addSealed(t, owner)
 	d.addFailed(owner)
 	addRetention(t, stack)
+	addBatch(t, stack)
 	pending := d.addPending(t, owner)
 	stack.Settle()
 

@@ -30,6 +30,8 @@ const (
 	accountID      = "88888888-8888-4888-8888-888888888888"
 	eventID        = "99999999-9999-4999-8999-999999999999"
 	templateID     = "aaaaaaaa-aaaa-4aaa-8aaa-aaaaaaaaaaaa"
+	batchID        = "cccccccc-cccc-4ccc-8ccc-cccccccccccc"
+	batchTicket    = "YOUR_BATCH_TICKET"
 	apiKey         = "YOUR_API_KEY"
 	signingToken   = "YOUR_SIGNING_TOKEN"
 	sessionCookie  = "YOUR_SESSION_COOKIE"
@@ -72,6 +74,9 @@ var requests = map[string][]request{
 	"send-template": {{body: rig.J{"signers": []rig.J{
 		{"role": "Buyer", "email": "next.buyer@example.com"}, {"role": "Seller", "email": "seller@example.com"},
 	}}}},
+	"create-batch": {{body: rig.J{"rows": []rig.J{{"signers": []rig.J{
+		{"role": "Buyer", "email": "first.buyer@example.com"}, {"role": "Seller", "email": "seller@example.com"},
+	}}}}}},
 	"create-webhook":     {{body: rig.J{"url": webhookURL, "events": []string{"document.completed"}}}},
 	"update-webhook":     {{body: rig.J{"events": []string{"signer.declined"}}}},
 	topology.Fallback:    {{proxy: "api/v1/nothing"}},
@@ -93,6 +98,7 @@ var work = map[string]rig.J{
 	topology.WorkflowWake: change(topology.WorkflowWake, rig.J{"id": eventID, "type": "document.sent"}),
 	topology.Mail:         change(topology.Mail, rig.J{"id": eventID, "type": "signer.invited", "signer_id": signerID}),
 	topology.Webhook:      {"format": 1, "due": deliveryID},
+	topology.Batch:        {"format": 1, "due": batchTicket},
 	topology.Seal:         {"document_id": documentID},
 	topology.Sweep:        busEvent("aws.events", "Scheduled Event", rig.J{}),
 	topology.WorkflowStep: {"step": "invite", "plan": rig.J{
@@ -174,7 +180,7 @@ func resolve(resource, proxy string) (path string, parameters map[string]string)
 	}
 	ids := map[string]string{
 		"document_id": documentID, "signer_id": signerID, "field_id": fieldID, "webhook_id": webhookID, "delivery_id": deliveryID,
-		"template_id": templateID, "token": signingToken,
+		"template_id": templateID, "batch_id": batchID, "token": signingToken,
 	}
 	maps.DeleteFunc(ids, func(name, _ string) bool { return !strings.Contains(resource, "{"+name+"}") })
 	if len(ids) == 0 {

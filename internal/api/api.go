@@ -2,6 +2,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/paraph/paraph/internal/api/reference"
 	"github.com/paraph/paraph/internal/app/access"
+	"github.com/paraph/paraph/internal/app/batches"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/app/endpoints"
 	"github.com/paraph/paraph/internal/app/idempotency"
@@ -36,6 +38,7 @@ type Services struct {
 	Documents   *documents.Service
 	Templates   *templates.Service
 	PublicLinks *publiclinks.Service
+	Batches     *batches.Service
 	Endpoints   *endpoints.Service
 	TestMode    *testmode.Service
 }
@@ -53,6 +56,7 @@ func groups() []group {
 		{"Fields", slices.Concat(fieldOperations(), formOperations())},
 		{"Downloads and audit", downloadOperations()},
 		{"Templates", templateOperations()},
+		{"Batches", batchOperations()},
 		{"Webhooks", webhookOperations()},
 		{"Keys", keyOperations()},
 		{"Test helpers", testOperations()},
@@ -183,7 +187,7 @@ func (op operation) serve(c *call, route topology.Route) (*reply, error) {
 	if c.ignored, err = op.checkQuery(c); err != nil {
 		return nil, problem.Within(err, "query")
 	}
-	if c.body, err = jsonin.Read(c.request, maxBodyMB); err != nil {
+	if c.body, err = jsonin.Read(c.request, cmp.Or(op.bodyMB, maxBodyMB)); err != nil {
 		return nil, err
 	}
 	if route.Method == http.MethodPost {

@@ -74,6 +74,9 @@ func (op operation) describe(schemas huma.Registry) *huma.Operation {
 			Required: len(schemas.SchemaFromRef(body.Ref).Required) > 0,
 			Content:  jsonContent(schemas, body, true),
 		}
+		if reflect.PointerTo(op.in).Implements(reflect.TypeFor[csvTaker]()) {
+			described.RequestBody.Content["text/csv"] = &huma.MediaType{Schema: &huma.Schema{Type: "string"}, Example: "email,name\nada@example.com,Ada\n"}
+		}
 	}
 	for _, status := range op.statuses {
 		described.Responses[strconv.Itoa(status)] = op.describeSuccess(schemas, route, status)

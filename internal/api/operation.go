@@ -14,6 +14,7 @@ import (
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/render/evidence"
+	"github.com/paraph/paraph/internal/render/spreadsheet"
 	"github.com/paraph/paraph/internal/trigger/jsonin"
 )
 
@@ -32,6 +33,8 @@ type about struct {
 	// headers describes those of a success, by name.
 	headers             map[string]string
 	needsIdempotencyKey bool
+	// bodyMB, if set, takes the place of maxBodyMB.
+	bodyMB int64
 }
 
 type queryParameter struct {
@@ -56,6 +59,7 @@ type nothing struct{}
 type (
 	pdfFile []byte
 	zipFile []byte
+	csvFile []byte
 	// attachedFile is of one of several types, so its operation sets the header.
 	attachedFile []byte
 )
@@ -63,6 +67,7 @@ type (
 var fileTypes = map[reflect.Type][]string{
 	reflect.TypeFor[pdfFile]():      {document.PDF},
 	reflect.TypeFor[zipFile]():      {evidence.MediaType},
+	reflect.TypeFor[csvFile]():      {spreadsheet.MediaType},
 	reflect.TypeFor[attachedFile](): document.AttachmentTypes(),
 }
 
@@ -75,8 +80,7 @@ func define[In, Result, Out any](a about, do func(*call, In) (Result, error), sh
 			return decoder().CheckQuery(c.request.URL.Query(), each(a.query, func(q queryParameter) string { return q.name }), c.within())
 		},
 		do: func(c *call) (any, error) {
-			in, ignored, err := decoder().Decode(c.body, c.within())
-			c.ignored = append(c.ignored, ignored...)
+			in, err := decodeBody(c, decoder)
 			if err != nil {
 				return nil, problem.Within(err, "body")
 			}
@@ -96,6 +100,16 @@ func define[In, Result, Out any](a about, do func(*call, In) (Result, error), sh
 			return r, setBody(r, out)
 		},
 	}
+}
+
+func decodeBody[In any](c *call, decoder func() jsonin.Decoder[In]) (in In, err error) {
+	if taker, takesCSV := any(&in).(csvTaker); takesCSV && c.sendsCSV() {
+		taker.takeCSV(c.body)
+		return in, nil
+	}
+	in, ignored, err := decoder().Decode(c.body, c.within())
+	c.ignored = append(c.ignored, ignored...)
+	return in, err
 }
 
 // as makes a show function of a plain conversion.

@@ -2,7 +2,9 @@ package batch
 
 import (
 	"encoding/json"
+	"slices"
 
+	"github.com/paraph/paraph/internal/account/address"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
@@ -29,6 +31,18 @@ type Queued struct {
 	DocumentID string `json:"document_id"`
 	// Use is nil once the operator has erased the row.
 	Use *document.Use `json:"use"`
+}
+
+// Involves reports whether a cleaned address is a signer's or in cc.
+func (q Queued) Involves(email string) bool {
+	if q.Use == nil {
+		return false
+	}
+	texts := slices.Clone(q.Use.Options.CC)
+	for _, s := range q.Use.Signers {
+		texts = append(texts, s.Email)
+	}
+	return slices.ContainsFunc(texts, func(text string) bool { return address.Within(text, email) })
 }
 
 // CheckSize refuses a row that could not be stored.

@@ -8,6 +8,7 @@ import (
 
 	apiprogram "github.com/paraph/paraph/internal/program/api"
 	"github.com/paraph/paraph/internal/program/backend"
+	batchprogram "github.com/paraph/paraph/internal/program/batch"
 	convertprogram "github.com/paraph/paraph/internal/program/convert"
 	inspectprogram "github.com/paraph/paraph/internal/program/inspect"
 	mailprogram "github.com/paraph/paraph/internal/program/mail"
@@ -37,6 +38,7 @@ func (s *Stack) programs() map[topology.Program]backend.Program {
 		topology.SealProgram:     sealprogram.New,
 		topology.WebhookProgram:  webhookprogram.With(s.options.webhookPoster()),
 		topology.MailProgram:     mailprogram.New,
+		topology.BatchProgram:    batchprogram.New,
 		topology.SweepProgram:    sweepprogram.New,
 	}
 }

@@ -27,7 +27,7 @@ const streamTimeout = 5 * time.Minute
 // APIFunctions returns one function for each route of the API. A function's name is its operation id.
 func APIFunctions() []Function {
 	const document, webhook = "/documents/{document_id}", "/webhooks/{webhook_id}"
-	const template = "/templates/{template_id}"
+	const template, batch = "/templates/{template_id}", "/batches/{batch_id}"
 	const signer = document + "/signers/{signer_id}"
 	return []Function{
 		route("create-document", "POST", "/documents", commits, reads(SettingsPrefix), writes(UploadPrefix)),
@@ -74,6 +74,12 @@ func APIFunctions() []Function {
 		route("replace-template", "PUT", template, commits, copiesFiles, readsKnown(ScanPrefix), deletes(DocumentPrefix)),
 		route("delete-template", "DELETE", template, commits),
 		typesetting(route("send-template", "POST", template+"/send", commits, copiesFiles, reads(SettingsPrefix))),
+
+		typesetting(route("create-batch", "POST", template+"/batches", commits, copiesFiles, reads(SettingsPrefix), feeds(Batch))),
+		streaming(route("list-batches", "GET", "/batches", queriesTable)),
+		streaming(route("get-batch", "GET", batch, queriesTable)),
+		route("stop-batch", "POST", batch+"/stop", feeds(Batch)),
+		streaming(route("get-batch-results", "GET", batch+"/results", queriesTable, readsKnown(DocumentPrefix))),
 
 		route("create-webhook", "POST", "/webhooks"),
 		route("list-webhooks", "GET", "/webhooks"),
@@ -154,7 +160,7 @@ func webFunctions() []Function {
 			Name: Dashboard, Program: WebProgram, MemoryMB: 1769, Timeout: gatewayTimeout, NeedsFonts: true,
 			Routes: []Route{{"ANY", "/"}, {"ANY", "/app"}, {"ANY", "/app/{proxy+}"}},
 			Grants: slices.Concat(
-				commits, deletesItems, queriesTable, readsSecret, feeds(Mail, Webhook, Scan), readsArchive,
+				commits, deletesItems, queriesTable, readsSecret, feeds(Mail, Webhook, Scan, Batch), readsArchive,
 				reads(SettingsPrefix, UploadPrefix, ScanPrefix, DocumentPrefix), writes(UploadPrefix, ScanPrefix, DocumentPrefix),
 			),
 		},

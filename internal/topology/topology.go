@@ -22,6 +22,7 @@ const (
 	SealProgram     Program = "seal"
 	WebhookProgram  Program = "webhook"
 	MailProgram     Program = "mail"
+	BatchProgram    Program = "batch"
 	SweepProgram    Program = "sweep"
 )
 

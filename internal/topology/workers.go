@@ -15,6 +15,7 @@ const (
 	Seal         = "seal"
 	Webhook      = "webhook"
 	Mail         = "mail"
+	Batch        = "batch"
 	Sweep        = "sweep"
 )
 
@@ -81,6 +82,9 @@ func MailFeedbackPattern(bus string) string {
 // MailTimeout is how long the mail function can run.
 const MailTimeout = 2 * time.Minute
 
+// BatchTimeout is how long the batch function can run: a turn, and the row that is under way at its end.
+const BatchTimeout = 90 * time.Second
+
 func workers() []Function {
 	return []Function{
 		{
@@ -132,9 +136,15 @@ func workers() []Function {
 			Grants: slices.Concat(commits, acknowledges, readsSecret, readsArchive, listsArchive, sendsMail, logsInToSMTP),
 		},
 		{
+			// Each of its two instances keeps at most two documents in preparation, which leaves Convert an instance for other uploads.
+			Name: Batch, Program: BatchProgram, MemoryMB: 1024, Timeout: BatchTimeout, NeedsFonts: true,
+			Queue:  &Queue{BatchSize: 1, MaxConcurrency: 2},
+			Grants: slices.Concat(commits, deletesItems, reads(SettingsPrefix, DocumentPrefix), writes(DocumentPrefix), feeds(Scan)),
+		},
+		{
 			Name: Sweep, Program: SweepProgram, MemoryMB: 512, Timeout: 55 * time.Second,
 			Schedule: time.Minute,
-			Grants: slices.Concat(commits, deletesItems, queriesTable, wakesWorkflow, feeds(Scan, Webhook, Mail),
+			Grants: slices.Concat(commits, deletesItems, queriesTable, wakesWorkflow, feeds(Scan, Webhook, Mail, Batch),
 				deletes(DocumentPrefixes()...), reads(SettingsPrefix), listsArchive, endsRetention),
 		},
 	}

@@ -20,6 +20,11 @@ const (
 	Retention
 	// Walk is the cursor of a pass over all documents.
 	Walk
+	// Batch is how far a batch has come. The others hold its rows' numbers, why one has failed, and some of its queued rows.
+	Batch
+	BatchOutline
+	BatchFailure
+	BatchRows
 	// Window holds the times of recent events, for a limit over a sliding window.
 	Window
 	// Counter is added to in place and unread, so no release strips it or refuses it. One that counts differently needs a new key.
@@ -79,6 +84,11 @@ var kinds = [...]row{
 	Retention: {name: "retention", current: 1},
 	Window:    {name: "window", current: 1},
 	Counter:   {name: "counter", current: 1},
+
+	Batch:        {name: "batch", current: 1},
+	BatchOutline: {name: "batch outline", current: 1},
+	BatchFailure: {name: "batch failure", current: 1},
+	BatchRows:    {name: "batch rows", current: 1},
 
 	// 2: the failure of a search for placeholders is a message id with arguments. Adds that the file has no attachments.
 	// 3: adds the words beside a placeholder, the form, and where each joined file starts.

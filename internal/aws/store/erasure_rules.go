@@ -25,6 +25,7 @@ var erasureRules = map[string]erasureRule{
 	"SEAL":   {covers: neverCovered}, // it names no document, so it goes in the transaction that makes the tombstone
 	"LOGINS": {covers: coveredByKey}, // only format 1 has it under the account: see ForgetLoginRequests
 	"WALK":   {covers: neverCovered}, // the sweeper's place in a list, which belongs to no document
+	"PACE":   {covers: neverCovered}, // one time, which all accounts share
 
 	"AUDIT": {coveredByKey, eraseSecond}, "OUTBOX": {covers: coveredByKey}, "ENTRIES": {covers: coveredByKey}, "RUN": {covers: coveredByKey},
 	"RETENTION": {covers: coveredByKey},
@@ -34,6 +35,9 @@ var erasureRules = map[string]erasureRule{
 	"LOGIN": {covers: coveredByValue}, "SESSION": {covers: coveredByValue}, "REVIEW": {covers: coveredByKey},
 
 	"DELIVERY": {covers: coveredByValue}, "MAIL": {covers: mailCovered}, "RECEIPT": {covers: receiptCovered},
+
+	// EraseRows takes a single row out of its part.
+	"BATCH": {covers: coveredByAccount}, "OUTLINE": {covers: coveredByAccount}, "ROWS": {covers: coveredByAccount}, "FAILURE": {covers: coveredByValue},
 }
 
 func neverCovered(context.Context, Erasure, item, time.Time) (bool, error) { return false, nil }
@@ -44,6 +48,15 @@ func coveredByKey(_ context.Context, e Erasure, it item, _ time.Time) (bool, err
 
 func coveredByValue(_ context.Context, e Erasure, it item, _ time.Time) (bool, error) {
 	return e.IDs.AnyIn(it.Data), nil
+}
+
+// coveredByAccount is for an item that names documents and outlives them.
+func coveredByAccount(_ context.Context, e Erasure, it item, _ time.Time) (bool, error) {
+	var of struct {
+		AccountID string `json:"account_id"`
+	}
+	err := it.open(&of)
+	return e.IDs[of.AccountID], err
 }
 
 func mailCovered(ctx context.Context, e Erasure, it item, _ time.Time) (bool, error) {

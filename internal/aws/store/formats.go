@@ -14,6 +14,7 @@ var itemKinds = map[string]format.Kind{
 	"ENDPOINTS": format.Endpoints, "DELIVERY": format.Delivery, "MAIL": format.Mail, "RECEIPT": format.Receipt,
 	"TESTS": format.Window, "LOGINS": format.Window, "PENDING": format.Counter, "QUOTA": format.Counter, "RATE": format.Counter,
 	"ENTRIES": format.Entries, "REVIEW": format.Review, "RETENTION": format.Retention, "WALK": format.Walk,
+	"BATCH": format.Batch, "OUTLINE": format.BatchOutline, "FAILURE": format.BatchFailure, "ROWS": format.BatchRows, "PACE": format.Window,
 }
 
 func (k key) kind() format.Kind {

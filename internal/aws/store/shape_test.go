@@ -12,6 +12,7 @@ import (
 	"github.com/paraph/paraph/internal/aws/bus"
 	"github.com/paraph/paraph/internal/aws/format"
 	"github.com/paraph/paraph/internal/aws/format/formattest"
+	"github.com/paraph/paraph/internal/batch"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/local/awstest"
 	"github.com/paraph/paraph/internal/webhook"
@@ -39,6 +40,10 @@ func TestStoredShapesMatchTheirFormats(t *testing.T) {
 	formattest.Pin[consideration](t, format.Retention)
 	formattest.Pin[receipt](t, format.Receipt)
 	formattest.Pin[[]time.Time](t, format.Window)
+	formattest.Pin[batch.Batch](t, format.Batch)
+	formattest.Pin[Outline](t, format.BatchOutline)
+	formattest.Pin[rowFailure](t, format.BatchFailure)
+	formattest.Pin[Part](t, format.BatchRows)
 }
 
 func TestReadsAndRestoresJudgeAnItemByItsOwnKind(t *testing.T) {

@@ -30,6 +30,7 @@ func With(guard post.Guard) backend.Program {
 			Documents:   services.Documents(b),
 			Templates:   services.Templates(b),
 			PublicLinks: services.PublicLinks(b),
+			Batches:     services.Batches(b),
 			Endpoints:   services.Endpoints(b, guard),
 			TestMode:    testmode.New(b.Store, b.Links, signers),
 		})

@@ -17,6 +17,7 @@ import (
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/aws/sealkey"
 	"github.com/paraph/paraph/internal/aws/store"
+	"github.com/paraph/paraph/internal/batch"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/telemetry"
@@ -115,6 +116,8 @@ func (s sweeper) handle(ctx context.Context, due store.Due, now time.Time) error
 		return s.retention(ctx, due, now)
 	case store.DeliveryKind:
 		return s.Queues.Nudge(ctx, topology.Webhook, due.ID, due.At.Sub(s.Now()))
+	case store.BatchKind:
+		return s.Queues.Nudge(ctx, topology.Batch, batch.Ticket(due.ID, due.At), 0)
 	case store.MailKind:
 		return s.Queues.Nudge(ctx, topology.Mail, due.ID, 0)
 	}

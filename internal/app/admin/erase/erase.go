@@ -45,14 +45,18 @@ type Result struct {
 	MustStay []files.Held `json:"must_stay,omitempty"`
 }
 
-// Document erases a document in any state, or what is left of one that was deleted.
+// Document erases a document in any state, what is left of one that was deleted, or the row of a batch that would become it.
 func (e Eraser) Document(ctx context.Context, typed string) (*Result, error) {
 	parsed, err := uuid.Parse(strings.TrimSpace(typed))
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a document's id: `paraph admin person find` lists the ids for an address", typed)
 	}
 	id := parsed.String()
-	if err := e.checkKnown(ctx, id); err != nil {
+	queued, err := e.Store.EraseRows(ctx, store.IDs{id: true})
+	if err == nil && !queued {
+		err = e.checkKnown(ctx, id)
+	}
+	if err != nil {
 		return nil, err
 	}
 	job, err := e.newJob(ctx)
@@ -159,6 +163,9 @@ func (e Eraser) Records(ctx context.Context) ([]files.Erasure, error) {
 func (e Eraser) Again(ctx context.Context, recorded store.IDs) error {
 	if len(recorded) == 0 {
 		return nil
+	}
+	if _, err := e.Store.EraseRows(ctx, recorded); err != nil {
+		return err
 	}
 	documents, accounts, err := e.Store.StillHeld(ctx, recorded)
 	if err != nil || len(documents)+len(accounts) == 0 {

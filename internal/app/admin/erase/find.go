@@ -3,9 +3,11 @@ package erase
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/paraph/paraph/internal/account/address"
 	"github.com/paraph/paraph/internal/aws/store"
+	"github.com/paraph/paraph/internal/batch"
 	"github.com/paraph/paraph/internal/document"
 )
 
@@ -14,7 +16,7 @@ type Found struct {
 	// Account is the owner's address.
 	Account    string `json:"account"`
 	DocumentID string `json:"document_id"`
-	// Status is "deleted" for a document of which something is still stored.
+	// Status is "deleted" for a document of which something is still stored, and "queued" for a batch's row that has none yet.
 	Status string `json:"status"`
 }
 
@@ -25,17 +27,34 @@ func (e Eraser) Find(ctx context.Context, typed string) ([]Found, error) {
 		return nil, err
 	}
 	all := []Found{}
-	err = e.Store.DocumentsInvolving(ctx, email, func(d *document.Document) error {
-		owner, err := e.Store.Account(ctx, d.AccountID)
+	add := func(accountID, documentID, status string) error {
+		owner, err := e.Store.Account(ctx, accountID)
 		if err != nil && !errors.Is(err, store.ErrNotFound) { // an account that is half erased has no address
 			return err
 		}
-		found := Found{Account: owner.Email, DocumentID: d.ID, Status: string(d.Status)}
-		if d.Gone(e.Now()) {
-			found.Status = "deleted"
-		}
-		all = append(all, found)
+		all = slices.DeleteFunc(all, func(f Found) bool { return f.DocumentID == documentID })
+		all = append(all, Found{Account: owner.Email, DocumentID: documentID, Status: status})
 		return nil
+	}
+	// Rows go first, so one that is sent meanwhile is found as a document.
+	for part, err := range e.Store.AllParts(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range part.Rows {
+			if !row.Involves(email) {
+				continue
+			}
+			if err := add(part.AccountID, row.DocumentID, string(batch.RowQueued)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	err = e.Store.DocumentsInvolving(ctx, email, func(d *document.Document) error {
+		if d.Gone(e.Now()) {
+			return add(d.AccountID, d.ID, "deleted")
+		}
+		return add(d.AccountID, d.ID, string(d.Status))
 	})
 	return all, err
 }

@@ -1,4 +1,4 @@
-// Package export copies all of an account's documents and templates to a folder, and carries on where an earlier run stopped.
+// Package export copies all of an account's documents, templates and batches to a folder, and carries on where an earlier run stopped.
 package export
 
 import (
@@ -13,10 +13,12 @@ import (
 
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
+	"github.com/paraph/paraph/internal/app/batches"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/aws/files"
+	"github.com/paraph/paraph/internal/batch"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
@@ -35,6 +37,7 @@ const (
 type Shapes interface {
 	Document(*document.Document) any
 	Template(document.Template) any
+	Batch(*batches.Progress, []batch.Queued) any
 	Trail([]audit.Entry) any
 	Values([]document.Value) any
 }
@@ -49,6 +52,7 @@ type Progress interface {
 type Exporter struct {
 	Documents *documents.Service
 	Templates *templates.Service
+	Batches   *batches.Service
 	Files     *files.Files
 	Shapes    Shapes
 	Language  lang.Language
@@ -85,6 +89,9 @@ func (e Exporter) Run(ctx context.Context, owner *account.Account, path string) 
 	r := &run{Exporter: e, by: access.Owner(owner, access.Origin{}), folder: folder}
 	if err = r.all(ctx); err == nil {
 		err = r.templates(ctx)
+	}
+	if err == nil {
+		err = r.batches(ctx)
 	}
 	return r.result, errors.Join(err, folder.close())
 }

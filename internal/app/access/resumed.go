@@ -1,0 +1,16 @@
+package access
+
+import (
+	"github.com/paraph/paraph/internal/account"
+	"github.com/paraph/paraph/internal/audit"
+	"github.com/paraph/paraph/internal/document"
+)
+
+// Resumed is the caller who was allowed to start a batch, for the function that sends it in their name.
+func Resumed(a *account.Account, made document.Owner, actor audit.Actor) Caller {
+	c := Caller{account: a, actor: actor}
+	if made.ViaAPI {
+		c.key = &account.Key{AccountID: a.ID, Mode: made.Mode, Scopes: WriteAndSend.Scopes}
+	}
+	return c
+}
