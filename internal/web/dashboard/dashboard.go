@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/paraph/paraph/internal/app/access"
+	"github.com/paraph/paraph/internal/app/batches"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/app/endpoints"
 	"github.com/paraph/paraph/internal/app/idempotency"
@@ -40,6 +41,7 @@ type Services struct {
 	Keys        *keys.Service
 	Documents   *documents.Service
 	Templates   *templates.Service
+	Batches     *batches.Service
 	PublicLinks *publiclinks.Service
 	Endpoints   *endpoints.Service
 	// Previews draws the pages of a document that Documents has returned.
@@ -67,6 +69,7 @@ func Handler(s settings.Settings, services Services, now func() time.Time) http.
 	d.loginRoutes()
 	d.editorRoutes()
 	d.templateRoutes()
+	d.batchRoutes()
 	d.publicLinkRoutes()
 	d.route("/", func(*request) error { return errNoPage })
 
@@ -86,12 +89,19 @@ type request struct {
 
 func (d *dashboard) handler(handle func(*request) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+		r.Body = http.MaxBytesReader(w, r.Body, bodyLimit(r))
 		q := &request{dashboard: d, w: w, r: r, ctx: r.Context()}
 		if err := handle(q); err != nil {
 			q.fail(err)
 		}
 	})
+}
+
+func bodyLimit(r *http.Request) int64 {
+	if r.Pattern == postFile {
+		return maxFileFormBytes
+	}
+	return maxFormBytes
 }
 
 // route adds a route as it is. A POST must call once by itself, which open and private do.
