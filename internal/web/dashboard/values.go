@@ -9,6 +9,7 @@ import (
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/render/spreadsheet"
 )
 
 // signerValues is what one signer entered.
@@ -95,7 +96,7 @@ func downloadValues(q *request) error {
 	if err != nil {
 		return err
 	}
-	return q.attach(documents.FileOf(d, "-entries.csv", content), csvMediaType)
+	return q.attach(documents.FileOf(d, "-entries.csv", content), spreadsheet.MediaType)
 }
 
 func valuesCSV(values []signerValues, language lang.Language) ([]byte, error) {
@@ -107,17 +108,17 @@ func valuesCSV(values []signerValues, language lang.Language) ([]byte, error) {
 	} {
 		heading = append(heading, column.In(language))
 	}
-	sheet, lines := spreadsheetIn(language), [][]string{heading}
+	sheet, lines := spreadsheet.In(language), [][]string{heading}
 	for _, signer := range values {
 		for _, row := range signer.Rows {
-			value := sheet.text(row.Text)
+			value := sheet.Text(row.Text)
 			if row.Rules.Control == document.DecimalControl {
-				value = sheet.number(row.Text)
+				value = sheet.Number(row.Text)
 			}
 			lines = append(lines, []string{
-				sheet.text(signer.Name), sheet.text(signer.Email), sheet.text(row.Name), sheet.text(row.Label), string(row.Type), strconv.Itoa(row.Page), value,
+				sheet.Text(signer.Name), sheet.Text(signer.Email), sheet.Text(row.Name), sheet.Text(row.Label), string(row.Type), strconv.Itoa(row.Page), value,
 			})
 		}
 	}
-	return sheet.file(lines)
+	return sheet.File(lines)
 }
