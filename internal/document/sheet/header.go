@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paraph/paraph/internal/account/address"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 )
@@ -91,6 +92,19 @@ func (h *header) strays(below []Line) (faults []problem.Fault) {
 		for i, cell := range line.Cells {
 			if (i >= len(h.headings) || h.headings[i] == "") && !seen[i] && cell.filled() && len(faults) <= maxFaults {
 				seen[i], faults = true, append(faults, inCell(line.Number, letters(i), lang.T("sheet.no_heading").With(quoted(trimmed(cell.Text)))))
+			}
+		}
+	}
+	return faults
+}
+
+// rowsAbove names what is no title, since it has an address in an address's column. Sorting a sheet can put the header below it.
+func (h *header) rowsAbove(above []Line) (faults []problem.Fault) {
+	for _, line := range above {
+		for i, c := range h.columns {
+			if _, err := address.Clean(line.cell(i).Text); err == nil && c != nil && c.kind == emailColumn {
+				faults = append(faults, inRow(line.Number, lang.T("sheet.above_header")))
+				break
 			}
 		}
 	}

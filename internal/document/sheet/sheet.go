@@ -56,6 +56,7 @@ func Read(lines []Line, t document.Template, check Check) ([]batch.Row, error) {
 		return nil, ErrTooManyRows
 	}
 	head, faults := known.readHeader(lines[at], lines[at+1:])
+	faults = append(head.rowsAbove(lines[:at]), faults...)
 	var rows []batch.Row
 	for _, line := range lines[at+1:] {
 		if len(faults) > maxFaults {

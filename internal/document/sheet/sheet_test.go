@@ -187,6 +187,7 @@ func TestWhatIsWrongOrAmbiguousIsRefusedWithItsPlace(t *testing.T) {
 	for file, want := range map[string][]string{
 		"":                                       {"The file is empty."},
 		"a@example.com,Ann":                      {"No row of headings was found."},
+		"ann@b.de\nemail\nzoe@b.de":              {"Row 1: This row is above the headings."},
 		"email\n\n":                              {"Row 1: Nothing is below"},
 		"name\nAnn":                              {"Row 1, column “Tenant email”: This column is missing."},
 		"email,name\n\na@example.com,Zo\xeb":     {"Row 3: The file is not UTF-8"},
