@@ -59,13 +59,10 @@ func (t *turn) sendNext(ctx context.Context) error {
 	return t.Store.SaveBatch(ctx, b)
 }
 
-// open reads the batch's template at the turn's first row.
+// open reads the batch's template at the turn's first row. It reads the account for each, so that one which is being erased gains no document.
 func (t *turn) open(ctx context.Context) error {
-	if t.sender != nil {
-		return nil
-	}
 	by, err := t.caller(ctx)
-	if err != nil {
+	if err != nil || t.sender != nil {
 		return err
 	}
 	sender, err := t.Templates.OpenFrozen(ctx, by, t.batch.FrozenID())
