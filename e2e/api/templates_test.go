@@ -218,7 +218,7 @@ func TestDocumentsOutliveTheirTemplateAndItsChanges(t *testing.T) {
 	c.Stack.Pass(time.Minute)
 	for pages, d := range map[int]*rig.Document{2: before, 3: after} {
 		d.Read().Has("page_count", pages)
-		rig.Request(t, http.MethodGet, d.Link(0).URL+"/pages/2", nil).Expect(http.StatusOK)
+		rig.Request(t, http.MethodGet, d.Link(0).URL+"/pages/2?width=800", nil).Expect(http.StatusOK)
 		d.SignAll().Sealed()
 		c.Get(d.Path + "/evidence").Expect(http.StatusOK)
 	}
