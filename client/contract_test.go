@@ -57,6 +57,10 @@ var methods = map[string]string{
 	"delete-template":  "DeleteTemplate",
 	"send-template":    "SendTemplate",
 
+	"create-public-link": "CreatePublicLink",
+	"get-public-link":    "PublicLink",
+	"delete-public-link": "DeletePublicLink",
+
 	"create-batch":      "CreateBatch",
 	"list-batches":      "Batches",
 	"get-batch":         "Batch",

@@ -76,6 +76,10 @@ var guardedRoutes = map[string]string{
 	"PUT /templates/{template_id}":       "documents:write",
 	"DELETE /templates/{template_id}":    "documents:write",
 	"POST /templates/{template_id}/send": "documents:write documents:send",
+
+	"POST /templates/{template_id}/link":   "documents:write documents:send",
+	"GET /templates/{template_id}/link":    "documents:read",
+	"DELETE /templates/{template_id}/link": "documents:write",
 }
 
 // guardedTarget is something for every route to act on.

@@ -77,11 +77,13 @@ var requests = map[string][]request{
 	"create-batch": {{body: rig.J{"rows": []rig.J{{"signers": []rig.J{
 		{"role": "Buyer", "email": "first.buyer@example.com"}, {"role": "Seller", "email": "seller@example.com"},
 	}}}}}},
+	"create-public-link": {{body: rig.J{"signers": []rig.J{{"role": "Seller", "email": "seller@example.com"}}}}},
 	"create-webhook":     {{body: rig.J{"url": webhookURL, "events": []string{"document.completed"}}}},
 	"update-webhook":     {{body: rig.J{"events": []string{"signer.declined"}}}},
 	topology.Fallback:    {{proxy: "api/v1/nothing"}},
 	topology.SigningPage: {{proxy: "sign/" + signingToken}},
 	topology.Dashboard:   {{}, {suffix: ".app"}, {suffix: ".documents", proxy: "app/documents"}},
+	topology.PublicPage:  {{proxy: "public/" + publicToken}},
 	topology.Assets:      {{proxy: "assets/brand.css"}},
 	topology.VerifyPage:  {{method: "POST", body: rig.J{"sha256": sealedHash}}, {suffix: ".ca"}},
 }

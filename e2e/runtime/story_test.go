@@ -30,6 +30,7 @@ func TestEveryBinaryAnswersItsSample(t *testing.T) {
 	l.evidence()
 	l.bufferedForSAM()
 	l.templates()
+	l.publicLink()
 	l.batches()
 	l.webhooks()
 	l.correctATestDocument()

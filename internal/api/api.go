@@ -56,6 +56,7 @@ func groups() []group {
 		{"Fields", slices.Concat(fieldOperations(), formOperations())},
 		{"Downloads and audit", downloadOperations()},
 		{"Templates", templateOperations()},
+		{"Public links", publicLinkOperations()},
 		{"Batches", batchOperations()},
 		{"Webhooks", webhookOperations()},
 		{"Keys", keyOperations()},

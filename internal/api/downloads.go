@@ -21,7 +21,7 @@ type AuditEntryOut struct {
 	ID           string            `json:"id" format:"uuid" example:"7d1f3b5a-9c2e-4a60-b8d4-0f6e2c4a8b19"`
 	Event        string            `json:"event" example:"signer.signed"`
 	CreatedAt    string            `json:"created_at" format:"date-time" example:"2026-03-02T10:02:11.000000+00:00"`
-	Actor        string            `json:"actor" doc:"system, signer, owner, operator, or api_key: and the key's prefix." example:"signer"`
+	Actor        string            `json:"actor" doc:"system, signer, owner, operator, public_link, or api_key: and the key's prefix." example:"signer"`
 	SignerID     *string           `json:"signer_id" format:"uuid" example:"5f0c7d0e-3b1a-4c55-8a34-6d2e9b7c1f42"`
 	Details      map[string]string `json:"details" example:"{\"ip_address\":\"203.0.113.7\",\"time_zone\":\"Europe/Berlin\"}"`
 	PreviousHash string            `json:"previous_hash" doc:"The hash of the entry before. 64 zeros in the first." example:"4f1c9e0d7a3b52c86e94d1f07b2a6c35d8e0f4a19b7c3e52a6d0f8b41c7e9a23"`

@@ -74,6 +74,9 @@ func APIFunctions() []Function {
 		route("replace-template", "PUT", template, commits, copiesFiles, readsKnown(ScanPrefix), deletes(DocumentPrefix)),
 		route("delete-template", "DELETE", template, commits),
 		typesetting(route("send-template", "POST", template+"/send", commits, copiesFiles, reads(SettingsPrefix))),
+		typesetting(route("create-public-link", "POST", template+"/link", commits, reads(SettingsPrefix, DocumentPrefix))),
+		route("get-public-link", "GET", template+"/link"),
+		route("delete-public-link", "DELETE", template+"/link", commits),
 
 		typesetting(route("create-batch", "POST", template+"/batches", commits, copiesFiles, reads(SettingsPrefix), feeds(Batch))),
 		streaming(route("list-batches", "GET", "/batches", queriesTable)),
@@ -131,6 +134,7 @@ const (
 	Dashboard   = "dashboard"
 	Assets      = "assets"
 	VerifyPage  = "verify-page"
+	PublicPage  = "public-page"
 
 	// These serve one download each. They stand alone so that no other page's role can use the seal keys.
 	DashboardReport      = "dashboard-report"
@@ -163,6 +167,11 @@ func webFunctions() []Function {
 				commits, deletesItems, queriesTable, readsSecret, feeds(Mail, Webhook, Scan, Batch), readsArchive,
 				reads(SettingsPrefix, UploadPrefix, ScanPrefix, DocumentPrefix), writes(UploadPrefix, ScanPrefix, DocumentPrefix),
 			),
+		},
+		{
+			Name: PublicPage, Program: WebProgram, MemoryMB: 1024, Timeout: gatewayTimeout, NeedsFonts: true,
+			Routes: []Route{{"ANY", "/public/{proxy+}"}},
+			Grants: slices.Concat(commits, readsSecret, copiesFiles, reads(SettingsPrefix), feeds(Mail)),
 		},
 		sealedDownload(DashboardReport, "/app/reports/{document_id}"),
 		sealedDownload(DashboardEvidence, "/app/evidence/{document_id}", readsKnown(ScanPrefix)...),

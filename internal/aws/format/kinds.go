@@ -25,6 +25,8 @@ const (
 	BatchOutline
 	BatchFailure
 	BatchRows
+	// LinkRequest is a visitor's request through a public link.
+	LinkRequest
 	// Window holds the times of recent events, for a limit over a sliding window.
 	Window
 	// Counter is added to in place and unread, so no release strips it or refuses it. One that counts differently needs a new key.
@@ -76,14 +78,15 @@ var kinds = [...]row{
 	// 2: a failure is a message id with arguments.
 	Delivery: {name: "delivery", current: 2, upgrades: []func(any){1: deliveryFailuresToTexts}},
 	// 2: adds the cause of trouble. A login mail can hold an address in place of an account and a token.
-	Mail:      {name: "mail", current: 2},
-	Pass:      {name: "pass", current: 1},
-	Walk:      {name: "walk", current: 1},
-	Receipt:   {name: "receipt", current: 1},
-	Review:    {name: "review", current: 1},
-	Retention: {name: "retention", current: 1},
-	Window:    {name: "window", current: 1},
-	Counter:   {name: "counter", current: 1},
+	Mail:        {name: "mail", current: 2},
+	Pass:        {name: "pass", current: 1},
+	Walk:        {name: "walk", current: 1},
+	Receipt:     {name: "receipt", current: 1},
+	Review:      {name: "review", current: 1},
+	Retention:   {name: "retention", current: 1},
+	LinkRequest: {name: "link request", current: 1},
+	Window:      {name: "window", current: 1},
+	Counter:     {name: "counter", current: 1},
 
 	Batch:        {name: "batch", current: 1},
 	BatchOutline: {name: "batch outline", current: 1},

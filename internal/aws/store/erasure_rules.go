@@ -34,6 +34,9 @@ var erasureRules = map[string]erasureRule{
 	"PENDING": {covers: coveredByKey}, "QUOTA": {covers: coveredByKey}, "TESTS": {covers: coveredByKey}, "RATE": {covers: coveredByKey},
 	"LOGIN": {covers: coveredByValue}, "SESSION": {covers: coveredByValue}, "REVIEW": {covers: coveredByKey},
 
+	// An address's count across all links belongs to no account. It is a hash with times, and expires in a day.
+	"LINKREQUEST": {covers: coveredByValue}, "LINKLIMIT": {covers: coveredByKey},
+
 	"DELIVERY": {covers: coveredByValue}, "MAIL": {covers: mailCovered}, "RECEIPT": {covers: receiptCovered},
 
 	// EraseRows takes a single row out of its part.

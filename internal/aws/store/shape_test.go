@@ -35,6 +35,7 @@ func TestStoredShapesMatchTheirFormats(t *testing.T) {
 	formattest.Pin[webhook.Endpoints](t, format.Endpoints)
 	formattest.Pin[webhook.Delivery](t, format.Delivery)
 	formattest.Pin[Mail](t, format.Mail)
+	formattest.Pin[LinkRequest](t, format.LinkRequest)
 	formattest.Pin[Pass](t, format.Pass)
 	formattest.Pin[Review](t, format.Review)
 	formattest.Pin[consideration](t, format.Retention)

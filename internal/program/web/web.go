@@ -22,6 +22,7 @@ import (
 	"github.com/paraph/paraph/internal/web/dashboard"
 	"github.com/paraph/paraph/internal/web/missing"
 	"github.com/paraph/paraph/internal/web/page"
+	"github.com/paraph/paraph/internal/web/public"
 	"github.com/paraph/paraph/internal/web/sign"
 	"github.com/paraph/paraph/internal/web/verify"
 )
@@ -49,6 +50,8 @@ func pages(b *backend.Backend, guard post.Guard) (http.Handler, error) {
 		return assets.Handler(b.Settings.BrandColor, brand.New(b.Files)), nil
 	case topology.VerifyPage:
 		return verify.Handler(b.Settings, seals.New(b.Store, sealkey.New(b.AWS, b.Settings, b.Now))), nil
+	case topology.PublicPage:
+		return public.Handler(b.Settings, services.Visits(b)), nil
 	case topology.SigningPage:
 		return signingPages(b)
 	case topology.SigningCertificate:
