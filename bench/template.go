@@ -70,6 +70,7 @@ func (c *sendCosts) add(ctx context.Context, s meteredStack, send func(context.C
 	if c.last, _, err = s.reading(ctx); err != nil {
 		return err
 	}
+	delete(c.last, tableStorage) // rent, and neither a call nor time
 	done := s.meter.takeWork()
 	c.usd, c.calls = append(c.usd, c.last.total()), append(c.calls, float64(done.calls))
 	c.milliseconds = append(c.milliseconds, milliseconds(done.took))
