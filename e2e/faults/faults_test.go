@@ -36,7 +36,8 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 	t.Cleanup(func() {
 		t.Logf("seed %d:%s", seed, counts)
 		for _, fault := range everyFault {
-			if counts.of(fault) == 0 {
+			// A batch by itself uploads nothing.
+			if counts.of(fault) == 0 && (*documentsFlag > 0 || !strings.HasPrefix(fault, s3Events)) {
 				t.Errorf("the run had no %s", fault)
 			}
 		}

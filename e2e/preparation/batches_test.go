@@ -14,9 +14,9 @@ func TestABatchReportsARowWhoseDocumentFailsInPreparation(t *testing.T) {
 	row := func(more rig.J) rig.J {
 		return rig.With(rig.With(template.Use(), rig.J{"variables": rig.J{"salary": "2"}}), more)
 	}
-	// Only the converted file shows that it has no placeholder to make a field of.
-	done := template.Batch(rig.J{"rows": []rig.J{row(rig.J{"anchors": rig.J{}}), row(nil), row(nil)}}).Await("completed")
-	done.Has("sent", 2, "failed", 1, "rows.0.status", "failed", "rows.0.error_code", "anchor_not_found", "rows.2.status", "sent")
+	// Only the converted file shows that it has no placeholder with this name.
+	done := template.Batch(rig.J{"rows": []rig.J{row(rig.J{"anchors": rig.J{"fields": rig.J{"iban": rig.J{"label": "IBAN"}}}}), row(nil)}}).Await("completed")
+	done.Has("sent", 1, "failed", 1, "rows.0.status", "failed", "rows.0.error_code", "anchor_not_found", "rows.1.status", "sent")
 	owner.Document(done.Text("rows.0.document_id")).Read().Has("status", "failed")
-	owner.Document(done.Text("rows.2.document_id")).Read().Has("status", "pending")
+	owner.Document(done.Text("rows.1.document_id")).Read().Has("status", "pending")
 }
