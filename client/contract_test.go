@@ -87,6 +87,7 @@ var coveredOtherwise = []string{
 	"MarkIn.upload_url",          // ignored
 	"MarkIn.upload_headers",      // ignored
 	"MarkIn.upload_expires_at",   // ignored
+	"BatchIn.rows",               // an argument
 	"CancelIn.reason",            // an argument
 	"TestDeclineIn.reason",       // an argument
 }

@@ -30,7 +30,11 @@ func example(schemas huma.Registry, schema *huma.Schema, isRequest bool) any {
 	}
 	members := map[string]any{}
 	for name, member := range schema.Properties {
-		if value := example(schemas, member, isRequest); value != nil || !isRequest && slices.Contains(schema.Required, name) {
+		value, always := example(schemas, member, isRequest), !isRequest && slices.Contains(schema.Required, name)
+		if value == nil && always && member.Type == huma.TypeObject && !member.Nullable {
+			value = map[string]any{}
+		}
+		if value != nil || always {
 			members[name] = value
 		}
 	}

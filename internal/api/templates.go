@@ -69,8 +69,8 @@ func templateOperations() []operation {
 			getTemplate, as(templateOut)),
 		define(about{
 			name: "replace-template", summary: "Replace or rename a template", needs: access.WriteDocuments, statuses: []int{http.StatusOK},
-			description: "It keeps its id. Documents that were made from it stay as they are.",
-			refusals:    unusableSource,
+			description: "It keeps its id. Documents that were made from it stay as they are. A change that would break its public link is a 409.",
+			refusals:    append([]problem.Code{problem.Conflict}, unusableSource...),
 		}, replaceTemplate, as(templateOut)),
 		define(about{
 			name: "delete-template", summary: "Delete a template", needs: access.WriteDocuments, statuses: []int{http.StatusNoContent},
