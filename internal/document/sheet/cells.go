@@ -91,7 +91,7 @@ func readOption(c Cell, options []string) (string, error) {
 	if slices.Contains(options, c.Text) {
 		return c.Text, nil
 	}
-	loose := func(text string) string { return strings.Join(strings.Fields(strings.TrimPrefix(text, textMark)), " ") }
+	loose := func(text string) string { return strings.Join(strings.Fields(unmarked(text)), " ") }
 	matching := slices.DeleteFunc(slices.Clone(options), func(option string) bool {
 		return !strings.EqualFold(loose(option), loose(c.Text)) && option != cmp.Or(c.Day, c.Number)
 	})
@@ -116,8 +116,15 @@ func readLanguage(text string) lang.Language {
 	return lang.Language(text)
 }
 
-// textMark is what keeps a spreadsheet from converting a cell. It stays in a CSV file.
-const textMark = "'"
+// marked starts with the apostrophe that keeps a spreadsheet from calculating or converting a cell, as in Paraph's own CSV files.
+var marked = lazily(`^'(?:"*[=+\-@＝＋－＠]|[(.,]?\d[\d.,:/ %)eE+-]*$)`)
+
+func unmarked(text string) string {
+	if marked().MatchString(text) {
+		return text[1:]
+	}
+	return text
+}
 
 // quoted shortens a cell for a message.
 func quoted(text string) string {

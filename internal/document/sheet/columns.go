@@ -101,7 +101,7 @@ func (all columns) meaning(heading string) (meant columns) {
 	wanted := key(heading)
 	var exact columns
 	for _, c := range all {
-		if c.Heading == strings.TrimPrefix(heading, textMark) || c.Heading == heading {
+		if c.Heading == unmarked(heading) || c.Heading == heading {
 			exact = append(exact, c)
 		} else if wanted != "" && slices.Contains(c.keys, wanted) {
 			meant = append(meant, c)

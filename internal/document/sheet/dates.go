@@ -25,7 +25,7 @@ func readDate(c Cell) (string, error) {
 	if c.Day != "" {
 		return c.Day, nil
 	}
-	text := strings.Join(strings.Fields(strings.TrimPrefix(c.Text, textMark)), " ")
+	text := strings.Join(strings.Fields(c.Text), " ")
 	text = monthWord().ReplaceAllStringFunc(midnight().ReplaceAllString(text, ""), shortMonth)
 	found := ""
 	for _, layout := range dateLayouts {

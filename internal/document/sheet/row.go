@@ -51,6 +51,7 @@ func (c *Column) put(cell Cell, use *document.Use) (err error) {
 	if err := cell.damage(); err != nil {
 		return err
 	}
+	cell.Text = unmarked(cell.Text)
 	switch c.kind {
 	case emailColumn:
 		if use.Signers[c.role].Email = cell.Text; cell.Text == "" {

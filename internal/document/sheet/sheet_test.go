@@ -155,7 +155,7 @@ func TestEachSpellingOfAValueGivesThatValue(t *testing.T) {
 			"02.03.2027 00:00": "2027-03-02", "March 2, 2027": "2027-03-02", "2. März 2027": "2027-03-02", "02-MAR-2027": "2027-03-02",
 		},
 		"pets":   {"TRUE": true, "x": true, "Ja": true, "1": true, "false": false, "0": false},
-		"Straße": {`5" pipe`: `5" pipe`, "007": "007", "=A1": "=A1", "'90s": "'90s"},
+		"Straße": {`5" pipe`: `5" pipe`, "007": "007", "=A1": "=A1", "'90s": "'90s", "'01067": "01067", "'+49 30 1": "+49 30 1"},
 	} {
 		for typed, want := range spellings {
 			rows, err := readCSV(lease("Tenant"), "email;"+column+"\na@example.com;"+typed)
