@@ -15,6 +15,7 @@ import (
 
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/document/sheet"
+	"github.com/paraph/paraph/internal/docx/docxtest"
 	adminprogram "github.com/paraph/paraph/internal/program/admin"
 	"github.com/paraph/paraph/internal/settings"
 )
@@ -34,6 +35,10 @@ func newBatchSender(t *testing.T, stack *rig.Stack) *batchSender {
 	template := owner.Test.Template("Lease", []string{"Tenant"},
 		rig.With(rig.Field("number", 1, 72, 100), rig.J{"name": "rent", "value": "950.50"}),
 		rig.With(rig.Field("custom_text", 1, 72, 200), rig.J{"name": "=street", "value": "+1 Main Street"}))
+	return senderOf(t, stack, owner, template)
+}
+
+func senderOf(t *testing.T, stack *rig.Stack, owner *rig.Account, template *rig.Template) *batchSender {
 	return &batchSender{rig.DashboardOwner(t, stack, owner.Email), t, stack, owner, template, "/app" + template.Path + "/batches"}
 }
 
@@ -126,12 +131,27 @@ func TestAWorkbookIsSentOnceAndItsResultsComeBack(t *testing.T) {
 	stranger.Post(path+"/stop", url.Values{}).Expect(http.StatusNotFound)
 }
 
+func TestAPreviewListsVariablesAndSaysThatThePagesLackThem(t *testing.T) {
+	t.Parallel()
+	stack := rig.Shared(t)
+	owner := stack.NewAccount()
+	file := docxtest.Document{Body: docxtest.Paragraph("Salary: {{svc:var:salary}}")}.Bytes()
+	template := owner.Live.Ready(rig.With(rig.Envelope(1), rig.J{"filename": "offer.docx", "variables": rig.J{"salary": "1"}}), file).SaveAsTemplate("Offer", "Hire")
+	s := senderOf(t, stack, owner, template)
+	var preview *rig.Response
+	rig.Eventually(t, "the template has its pages", func() bool {
+		preview = s.post(s.Get(s.path), []byte("email;Salary\na@example.com;52,000 EUR\nb@example.com;")).Expect(http.StatusOK)
+		return bytes.Contains(preview.Body, []byte(template.Path+"/pages/1"))
+	})
+	rig.WantOnPage(t, preview, "52,000 EUR", "in square brackets", "Row 3 has nothing for “salary”")
+}
+
 func TestAHeldBatchSaysWhyAndCanBeStopped(t *testing.T) {
 	t.Parallel()
 	stack, resume := pausedBatches(t, func(s *settings.Settings) { s.PendingLimit = 4 })
 	owner := stack.NewAccount()
 	template := owner.Live.Template("Waiver", []string{"Guest"})
-	s := &batchSender{rig.DashboardOwner(t, stack, owner.Email), t, stack, owner, template, "/app" + template.Path + "/batches"}
+	s := senderOf(t, stack, owner, template)
 	path := s.confirm(s.post(s.Get(s.path), []byte("email\na@example.com\nb@example.com\nc@example.com\n\nd@example.com")))
 	rig.WantOnPage(t, s.Get(path), `data-state="running"`, "0 of 4 sent", `id="stop-batch"`)
 

@@ -76,6 +76,7 @@ func previewBatch(q *request) error {
 	if preview.Warnings, err = q.repeats(t, rows); err != nil {
 		return err
 	}
+	preview.Warnings = append(preview.Warnings, gaps(t, rows)...)
 	first, err := sender.Check(rows[0].Use)
 	if err != nil {
 		return err
@@ -105,6 +106,17 @@ func (q *request) repeats(t document.Template, rows []batch.Row) (warnings []lan
 		warnings = append(warnings, lang.T("dashboard.batch.same_size"))
 	}
 	return warnings, err
+}
+
+// gaps warns of the first variable that a row leaves empty, which the first row's preview may not show.
+func gaps(t document.Template, rows []batch.Row) []lang.Text {
+	names := t.VariableNames()
+	for _, row := range rows {
+		if i := slices.IndexFunc(names, func(name string) bool { return row.Use.Variables[name] == "" }); i >= 0 {
+			return []lang.Text{lang.T("dashboard.batch.empty_variable").With(row.Number, names[i])}
+		}
+	}
+	return nil
 }
 
 func (q *request) previewEntries(t document.Template, use document.Use) (entries []previewEntry) {
