@@ -93,7 +93,9 @@ func (t Template) LinkSigners() []RoleSigner {
 }
 
 // VisitorUse returns the use that a visitor of the template's link asks for.
-func (t Template) VisitorUse(v Visitor) Use { return t.useWith(v, t.LinkSigners(), t.Reuse.Link.Variables) }
+func (t Template) VisitorUse(v Visitor) Use {
+	return t.useWith(v, t.LinkSigners(), t.Reuse.Link.Variables)
+}
 
 // useWith puts the visitor last, so that a refusal names the others by their own places.
 // A visitor cannot forward, which would let them have mail sent to an address that nobody has proved.
