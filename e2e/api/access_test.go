@@ -122,9 +122,11 @@ func guardedBodies(document, signer string) map[string]any {
 	}
 }
 
-// withTemplate returns the target with a template of its own, since one route deletes it.
+// withTemplate returns the target with a template and a public link of its own, since routes delete them.
 func (g guardedTarget) withTemplate() guardedTarget {
-	g.ids = strings.NewReplacer("{template_id}", g.document.SaveAsTemplate("Contract", "Buyer").ID)
+	template := g.document.SaveAsTemplate("Contract", "Buyer")
+	template.Owner.Post(template.Path+"/link", nil).Expect(http.StatusCreated)
+	g.ids = strings.NewReplacer("{template_id}", template.ID)
 	return g
 }
 
