@@ -67,6 +67,14 @@ type Settings struct {
 	// SMTPSecretID names the secret in Secrets Manager that holds the SMTP user's password.
 	SMTPSecretID string `env:"PARAPH_SMTP_SECRET_ID"`
 
+	// OIDCIssuer, if set, is the OpenID Connect provider at which members can log in.
+	OIDCIssuer   string `env:"PARAPH_OIDC_ISSUER"`
+	OIDCClientID string `env:"PARAPH_OIDC_CLIENT_ID"`
+	// OIDCSecretID names the secret in Secrets Manager that holds the client secret.
+	OIDCSecretID string `env:"PARAPH_OIDC_SECRET_ID"`
+	// OIDCRequired turns off mailed login links, and the sessions that they made.
+	OIDCRequired bool `env:"PARAPH_OIDC_REQUIRED"`
+
 	// ClamdAddress is host:port of clamd. Without it, a deployed stack waits for GuardDuty's verdicts.
 	ClamdAddress string `env:"PARAPH_CLAMD_ADDRESS"`
 	// LibreOffice is the program that converts a DOCX: a path, or a name on PATH.
@@ -99,6 +107,9 @@ func (s Settings) Check() error {
 		return err
 	}
 	if _, err := s.AttachesFiles(); err != nil {
+		return err
+	}
+	if err := s.CheckOIDC(); err != nil {
 		return err
 	}
 	_, err := s.SMTPServer()
