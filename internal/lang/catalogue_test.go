@@ -75,22 +75,25 @@ func TestAlikeTellsMismatchedMessages(t *testing.T) {
 func TestEveryCatalogueMatchesTheEnglishOne(t *testing.T) {
 	english := catalogueOf(English)
 	for _, l := range All() {
-		c := readStrictly(t, l)
-		for id, pattern := range english {
-			if m, found := c[id]; found {
-				wantMatching(t, l, id, m, pattern)
-			} else if !strings.HasPrefix(id, namePrefix) {
-				t.Errorf("%s.json lacks %s", l, id)
+		t.Run(string(l), func(t *testing.T) {
+			c := readStrictly(t, l)
+			belongs := func(id string) bool { return l == l.ForSenders() || isForSigners(id) }
+			for id, pattern := range english {
+				if m, found := c[id]; found {
+					wantMatching(t, l, id, m, pattern)
+				} else if belongs(id) && !strings.HasPrefix(id, namePrefix) {
+					t.Errorf("%s.json lacks %s", l, id)
+				}
 			}
-		}
-		for id := range c {
-			if _, found := english[id]; !found && !strings.HasPrefix(id, namePrefix) {
-				t.Errorf("%s.json has %s, and en.json does not", l, id)
+			for id := range c {
+				if _, found := english[id]; (!found || !belongs(id)) && !strings.HasPrefix(id, namePrefix) {
+					t.Errorf("%s.json has %s, which it has no use for", l, id)
+				}
 			}
-		}
-		if _, found := c[l.Name().id]; !found {
-			t.Errorf("%s.json lacks %s", l, l.Name().id)
-		}
+			if _, found := c[l.Name().id]; !found {
+				t.Errorf("%s.json lacks %s", l, l.Name().id)
+			}
+		})
 	}
 }
 
@@ -126,7 +129,7 @@ func wantMatching(t *testing.T, l Language, id string, m, pattern message) {
 	for count := range 200 {
 		needed[formOf(l, count)] = true
 	}
-	if got, want := slices.Sorted(maps.Keys(m.forms)), slices.Sorted(maps.Keys(needed)); !slices.Equal(got, want) {
+	if got, want := slices.Sorted(maps.Keys(m.formats())), slices.Sorted(maps.Keys(needed)); !slices.Equal(got, want) {
 		t.Errorf("%s.json: %s has the plural forms %v, want %v", l, id, got, want)
 	}
 }

@@ -5,8 +5,8 @@ import "testing"
 func TestPreferredTakesTheHigherRankedOfTheTwoLanguages(t *testing.T) {
 	const fallback Language = "fallback"
 	for header, want := range map[string]Language{
-		"": fallback, "*": fallback, "fr": fallback, ";;;": fallback, "en;q=0": fallback,
-		"de-AT": German, "EN-us": English, "en_US": English, "de;q=0.4, en;q=0.9": English, "fr, de;q=0.8, en;q=0.7": German,
+		"": fallback, "*": fallback, "fi": fallback, ";;;": fallback, "en;q=0": fallback,
+		"de-AT": German, "EN-us": English, "en_US": English, "de;q=0.4, en;q=0.9": English, "fi, de;q=0.8, en;q=0.7": German,
 	} {
 		if got := Preferred(header, fallback); got != want {
 			t.Errorf("%q gives %s, want %s", header, got, want)
