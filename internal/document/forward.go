@@ -134,7 +134,7 @@ func (d *Document) forwarder(id string, generation int, now time.Time) (*Signer,
 // becomeAnother drops all that belonged to the person before. Only mail can reach the new one, and the sender's
 // redirect can hold a secret that was not meant for them.
 func (s *Signer) becomeAnother(email, name string) {
-	s.Email, s.Name, s.Delivery, s.Host, s.RedirectURL = email, name, ByEmail, "", ""
+	s.Email, s.Name, s.Delivery, s.Host, s.HostName, s.RedirectURL = email, name, ByEmail, "", "", ""
 	s.Corrections++
 	s.Code, s.ViewedAt, s.ReminderHeldUntil, s.InvitedBefore = Code{Serial: s.Code.Serial}, time.Time{}, time.Time{}, false
 	if s.Uploads != nil {

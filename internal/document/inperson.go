@@ -17,7 +17,7 @@ var (
 var errNotInPerson = problem.New(problem.Conflict, "document.in_person.other_delivery")
 
 // HandOver makes a link for the host's device, and ends the one before it. It lasts until the signer decides, or until TakeBack.
-func (d *Document) HandOver(id, host string, now time.Time) ([]Event, error) {
+func (d *Document) HandOver(id string, host Person, now time.Time) ([]Event, error) {
 	s, err := d.acting(id, now)
 	if err != nil {
 		return nil, err
@@ -26,11 +26,11 @@ func (d *Document) HandOver(id, host string, now time.Time) ([]Event, error) {
 		return nil, errNotInPerson
 	}
 	s.replaceLink()
-	s.HandedLink, s.Host = s.LinkGeneration, ""
-	if host != d.Sending.Sender {
-		s.Host = host
+	s.HandedLink, s.Host, s.HostName = s.LinkGeneration, "", ""
+	if host.Email != d.Sending.Sender {
+		s.Host, s.HostName = host.Email, host.Name
 	}
-	return happened(SignerHandedOver, id, "host", host), nil
+	return happened(SignerHandedOver, id, "host", host.Email), nil
 }
 
 // TakeBack ends a link that a signer has left open on the host's device. Their turn and their entries stay.

@@ -88,7 +88,7 @@ func (d *Document) stillToTell(now time.Time) *Document {
 	}
 	kept := &Document{
 		ID: d.ID, Owner: d.Owner, File: File{Filename: d.Filename}, Status: Cancelled, CancelReason: d.CancelReason,
-		Sending: &Sending{Sender: d.Sending.Sender},
+		Sending: new(Sending{}.From(d.SentBy())),
 	}
 	for _, s := range d.Signers {
 		if d.MailsResult(&s) && s.Involved() {

@@ -28,6 +28,9 @@ type Sending struct {
 	Certificate *bool `json:"certificate,omitempty"`
 	// Sender is the address that signers are told is asking.
 	Sender string `json:"sender"`
+	// SenderName and Organisation stand beside that address. SentBy reads all three.
+	SenderName   string `json:"sender_name,omitempty"`
+	Organisation string `json:"organisation,omitempty"`
 	// Anchors, if set, makes fields from the placeholders in the file.
 	Anchors *Anchors `json:"anchors,omitempty"`
 	// Form, if set, makes fields from the file's own form.

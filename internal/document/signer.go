@@ -51,7 +51,8 @@ type Signer struct {
 	Delivery Delivery `json:"delivery,omitempty"`
 	SignerOptions
 	// Host is the address of whoever handed over their device, if that was not the sender. HostOf reads it.
-	Host string `json:"host,omitempty"`
+	Host     string `json:"host,omitempty"`
+	HostName string `json:"host_name,omitempty"`
 	// HandedLink is the generation of the link that was last opened on the host's device.
 	HandedLink int `json:"handed_link,omitempty"`
 	// Forwards names those who had the turn and handed it on, oldest first.

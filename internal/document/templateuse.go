@@ -73,7 +73,7 @@ type Making struct {
 	ID    string
 	Owner Owner
 	// Sender and ViaDashboard are those of Sending.
-	Sender       string
+	Sender       Person
 	ViaDashboard bool
 	// Layout is the template's. It is not needed if the template has variables.
 	Layout *Layout
@@ -137,8 +137,8 @@ func (t Template) Make(use Use, m Making, now time.Time) (*Document, []Event, er
 	if m.Adjust != nil {
 		events = append(events, m.Adjust(d, now)...)
 	}
-	how := use.Options.sending()
-	how.Sender, how.ViaDashboard = m.Sender, m.ViaDashboard
+	how := use.Options.sending().From(m.Sender)
+	how.ViaDashboard = m.ViaDashboard
 	sent, err := d.RequestSend(how, layout, now)
 	return d, append(events, sent...), err
 }

@@ -22,7 +22,7 @@ func (s *Service) TakeBack(ctx context.Context, by access.Caller, id, signerID s
 
 func handingOver(by access.Caller, signerID string) change {
 	return change{access.LinkSigners, func(d *document.Document, now time.Time) ([]document.Event, error) {
-		return d.HandOver(signerID, by.Account().Email, now)
+		return d.HandOver(signerID, by.Person(), now)
 	}}
 }
 

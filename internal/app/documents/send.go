@@ -36,7 +36,7 @@ func (s *Service) SendNow(ctx context.Context, by access.Caller, id, revision st
 }
 
 func (s *Service) requestSend(ctx context.Context, by access.Caller, d *document.Document, how document.Sending, layout *document.Layout, now time.Time) ([]document.Event, error) {
-	how.Sender = by.Account().Email
+	how = how.From(by.Person())
 	events, err := d.RequestSend(how, layout, now)
 	if err != nil || len(events) == 0 {
 		return nil, err

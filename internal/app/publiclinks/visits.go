@@ -47,9 +47,10 @@ func NewVisits(table *store.Store, all *templates.Service, urls *links.Links, qu
 // Offer is what a visitor is told of a link.
 type Offer struct {
 	// URL is the public link.
-	URL           string
-	Title, Sender string
-	Mode          account.Mode
+	URL    string
+	Title  string
+	Sender document.Person
+	Mode   account.Mode
 }
 
 // visit is a link that has not ended.
@@ -76,7 +77,7 @@ func (v *Visits) find(ctx context.Context, templateID, linkID string) (visit, er
 	if err != nil {
 		return visit{}, err
 	}
-	return visit{Offer{v.links.Public(t.ID, t.Reuse.Link), t.PublicTitle(), a.Email, t.Mode}, t, t.Reuse.Link, a}, nil
+	return visit{Offer{v.links.Public(t.ID, t.Reuse.Link), t.PublicTitle(), document.Person{Email: a.Email}, t.Mode}, t, t.Reuse.Link, a}, nil
 }
 
 func (v *Visits) findByToken(ctx context.Context, token string) (visit, error) {

@@ -3,12 +3,15 @@ package signing
 import (
 	"context"
 
+	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
 )
 
 // Heading is what a link still tells of its document once it has ended.
 type Heading struct {
-	Filename, Sender string
+	Filename string
+	// Sender is nil in an empty heading.
+	Sender *document.Person
 	// ForwardedTo is the address that was given through this link.
 	ForwardedTo string
 }
@@ -34,5 +37,5 @@ func (s *Service) Heading(ctx context.Context, l Link, passes ...string) (Headin
 	case err != nil:
 		return Heading{}, err
 	}
-	return Heading{d.Filename, d.Sending.Sender, forwardedTo}, nil
+	return Heading{d.Filename, new(d.SentBy()), forwardedTo}, nil
 }

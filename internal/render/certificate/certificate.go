@@ -81,7 +81,7 @@ func (c *certificate) summary() {
 	d := c.doc
 	var sender string
 	if d.Sending != nil {
-		sender = d.Sending.Sender
+		sender = c.say(d.SentBy().Words())
 	}
 	c.Add(c.rows(summaryLabels, sheet.Width,
 		row{name: lang.T("report.document_id"), value: d.ID},

@@ -99,8 +99,8 @@ func (c *certificate) signerRows(s document.Signer) (beside, below []row) {
 		did = lang.T("certificate.approved")
 	}
 	beside = []row{{name: lang.T("certificate.reached"), words: reached(s, senderHadLink)}}
-	if host := c.doc.HostOf(&s); host != "" {
-		beside = append(beside, row{name: lang.T("report.details.host"), value: host})
+	if host := c.doc.HostedBy(&s); host != nil {
+		beside = append(beside, row{name: lang.T("report.details.host"), value: c.say(host.Words())})
 	}
 	beside = append(beside,
 		row{name: lang.T("certificate.verified"), words: verified},

@@ -40,7 +40,7 @@ func (r *report) history(index int, trail []audit.Entry) []sheet.Block {
 	return slices.Concat(
 		r.fact(lang.T("report.corrected"), strings.Join(corrections, "\n")),
 		r.fact(lang.T("report.forwarded"), strings.Join(forwards, "\n")),
-		r.fact(lang.T("report.in_person_with"), r.doc.HostOf(s)),
+		r.fact(lang.T("report.in_person_with"), r.hostName(s)),
 		r.fact(lang.T("report.on_turn_together_with"), strings.Join(r.companions(index), "\n")),
 		r.fact(lang.T("report.one_time_code"), strings.Join(confirmations, "\n")),
 	)
@@ -59,4 +59,12 @@ func (r *report) companions(index int) []string {
 		}
 	}
 	return names
+}
+
+// hostName is empty unless the signer takes part in person.
+func (r *report) hostName(s *document.Signer) string {
+	if host := r.doc.HostedBy(s); host != nil {
+		return r.say(host.Words())
+	}
+	return ""
 }

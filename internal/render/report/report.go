@@ -79,7 +79,7 @@ func (r *report) masthead(at time.Time) {
 func (r *report) summary(sender string) {
 	d := r.doc
 	if d.Sending != nil {
-		sender = d.Sending.Sender
+		sender = r.say(d.SentBy().Words())
 	}
 	var failure, pages, sealed, cancelled string
 	if d.Failure != nil {

@@ -81,7 +81,7 @@ func (p pages) showForm(w http.ResponseWriter, r *http.Request) error {
 	case err != nil:
 		p.refuse(w, r, offer, err)
 	case page.WantsJSON(r):
-		writeJSON(w, http.StatusOK, object{"title": offer.Title, "sender": offer.Sender, "mode": offer.Mode})
+		writeJSON(w, http.StatusOK, object{"title": offer.Title, "sender": offer.Sender.Email, "mode": offer.Mode})
 	default:
 		p.site.Render(w, r, page.Page{Name: "form", Data: formView{Offer: offer}})
 	}

@@ -51,7 +51,7 @@ type view struct {
 	Link       string
 	DocumentID string
 	Filename   string
-	Sender     string
+	Sender     lang.Text
 	Subject    string
 	Message    string
 	Test       bool
@@ -61,7 +61,7 @@ type view struct {
 	// Approves is whether the link is an approver's, or in cc of a document that has no others. WithApprovers is whether the document has any.
 	Approves, WithApprovers bool
 	// Host is empty unless the signer takes part in person, and HandBack is whether they have only just answered there.
-	Host     string
+	Host     *document.Person
 	HandBack bool
 	// Signed of Signers have signed or approved.
 	Signed, Signers int
@@ -116,7 +116,7 @@ func (p signingPages) show(w http.ResponseWriter, r *http.Request, v *signing.Vi
 	}
 	if shown.State != open {
 		shown.Late = lateNotice(r.URL.Query(), shown)
-		shown.HandBack = shown.Host != "" && r.URL.Query().Has("finished")
+		shown.HandBack = shown.Host != nil && r.URL.Query().Has("finished")
 		p.render(w, r, page.Page{Name: "done", Data: shown})
 		return nil
 	}
@@ -152,12 +152,12 @@ func (p signingPages) linkAsAsked(r *http.Request) string {
 func (p signingPages) viewOf(v *signing.Visit, link string) view {
 	d := v.Document
 	shown := view{
-		State: stateOf(v), Link: link, DocumentID: d.ID, Filename: d.Filename, Sender: d.Sending.Sender, Subject: d.Subject, Message: d.Message,
+		State: stateOf(v), Link: link, DocumentID: d.ID, Filename: d.Filename, Sender: d.SentBy().Words(), Subject: d.Subject, Message: d.Message,
 		Test: d.Mode == account.Test, Embedders: p.embedders, Signer: v.Signer, Signers: len(d.Signers),
 		Approves: d.OnlyApproved(), WithApprovers: d.Approvers() > 0,
 	}
 	if v.Signer != nil {
-		shown.Approves, shown.Host = v.Signer.Approves(), d.HostOf(v.Signer)
+		shown.Approves, shown.Host = v.Signer.Approves(), d.HostedBy(v.Signer)
 	}
 	switch {
 	case v.Copy != nil:

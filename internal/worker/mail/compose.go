@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/remote/mailservice"
 	"github.com/paraph/paraph/internal/settings"
 )
@@ -38,18 +39,33 @@ func newComposer(s settings.Settings) (composer, error) {
 	return composer{from, palette}, err
 }
 
-// compose puts no person's name in an address header, where a mail program could take it for an address.
+// maxFromBytes keeps From within the length that SES takes for an address with its name.
+const maxFromBytes = 320
+
+// fromOf names the sender, if they or their organisation have a name. The mail still comes from the operator's address, and says so.
+func (c composer) fromOf(l *letter) *netmail.Address {
+	if !l.Sender.Named() {
+		return c.from
+	}
+	from := &netmail.Address{Name: lang.T("mail.from_via").With(l.Sender.Words(), c.from.Name).In(l.language), Address: c.from.Address}
+	if len(from.String()) > maxFromBytes {
+		return c.from
+	}
+	return from
+}
+
+// compose puts no signer's name in an address header, where a mail program could take it for an address.
 func (c composer) compose(l *letter) (*gomail.Msg, error) {
 	content, err := render(l, c.palette)
 	if err != nil {
 		return nil, errors.Join(mailservice.ErrUnwritable, err)
 	}
 	message := gomail.NewMsg(gomail.WithNoDefaultUserAgent())
-	message.FromMailAddress(c.from)
+	message.FromMailAddress(c.fromOf(l))
 	if setAddress(message.AddTo, l.address) != nil {
 		return nil, mailservice.Failure{Cause: document.AddressUndeliverable, Permanent: true, BadAddress: true}
 	}
-	if l.replyTo != "" && setAddress(message.ReplyTo, l.replyTo) != nil {
+	if l.Contact.Email != "" && setAddress(message.ReplyTo, l.Contact.Email) != nil {
 		return nil, mailservice.ErrUnwritable
 	}
 	_, domain, _ := strings.Cut(c.from.Address, "@")

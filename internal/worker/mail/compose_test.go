@@ -26,8 +26,10 @@ func must(t *testing.T, err error) {
 func sampleLetter(kind string, language lang.Language) *letter {
 	moment := time.Date(2030, 3, 2, 9, 15, 0, 0, time.UTC)
 	signer := &document.Signer{Email: "buyer@example.com", Name: "Buyer", ExpiresAt: moment, DeclineReason: "The rent is wrong.\nSee page 2."}
+	sender := document.Person{Email: "owner@example.com"}
 	return &letter{
-		mail: &store.Mail{ID: "event.signer", Kind: kind}, address: signer.Email, replyTo: "owner@example.com", language: language,
+		mail: &store.Mail{ID: "event.signer", Kind: kind}, address: signer.Email, language: language,
+		Sender: sender, Contact: sender,
 		Brand: "Paraph", To: signer, About: signer, Host: "hooks.example.com", Until: moment,
 		Forward: &document.Forward{Email: "office@example.com", To: signer.Email},
 		Link:    "https://sign.example.com/sign/" + strings.Repeat("token", 14),
@@ -117,7 +119,7 @@ func TestOnlyTheOwnerLearnsWhoDeclinedAndWhy(t *testing.T) {
 
 func TestAnInternationalDomainIsWrittenInPunycode(t *testing.T) {
 	l := sampleLetter("invitation", lang.English)
-	l.address, l.replyTo = "buyer@müller.example", "owner@straße.example"
+	l.address, l.Contact.Email = "buyer@müller.example", "owner@straße.example"
 	var raw strings.Builder
 	_, err := composed(t, l).WriteTo(&raw)
 	must(t, err)

@@ -17,12 +17,14 @@ var errOvertaken = errors.New("mail: no longer needed")
 
 // letter is all that one mail says. The templates read its exported members.
 type letter struct {
-	mail             *store.Mail
-	address, replyTo string
-	language         lang.Language
+	mail     *store.Mail
+	address  string
+	language lang.Language
 
 	Brand    string
 	Document *document.Document
+	// Sender is who asks for the signature, and Contact who gets the reply. Both are zero in a mail to a member.
+	Sender, Contact document.Person
 	// To is the signer who gets the mail, if one does. About is the signer whose event caused it.
 	To, About *document.Signer
 	// Copy is the one in cc who gets the mail. With neither To nor Copy, the owner does.
@@ -73,12 +75,12 @@ func (m mailer) address(ctx context.Context, l *letter) error {
 		return err
 	}
 	if l.To != nil {
-		l.address, l.replyTo = l.To.Email, l.Document.Sending.Sender
+		l.address, l.Sender, l.Contact = l.To.Email, l.Document.SentBy(), l.Document.SentBy()
 		l.language = cmp.Or(l.To.Language, l.language)
 		return nil
 	}
 	if l.Copy != nil {
-		l.address, l.replyTo = l.Copy.Email, l.Document.Sending.Sender
+		l.address, l.Sender, l.Contact = l.Copy.Email, l.Document.SentBy(), l.Document.SentBy()
 		return nil
 	}
 	owner, err := m.Store.Account(ctx, l.mail.AccountID)

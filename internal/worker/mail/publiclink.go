@@ -7,9 +7,6 @@ import (
 	"github.com/paraph/paraph/internal/aws/store"
 )
 
-// Sender is who asks for the signature.
-func (l *letter) Sender() string { return l.replyTo }
-
 // linkToRequest turns a letter to the owner into the one that proves a visitor's address, with replies going to the owner.
 // The letter gets the template as its document, and not the visitor's name.
 func (m mailer) linkToRequest(ctx context.Context, l *letter) error {
@@ -24,7 +21,7 @@ func (m mailer) linkToRequest(ctx context.Context, l *letter) error {
 	if request.SignerID != "" || t.Reuse.Link == nil || t.Reuse.Link.ID != request.LinkID {
 		return errOvertaken
 	}
-	l.replyTo, l.address = l.address, request.Email
+	l.Sender.Email, l.Contact.Email, l.address = l.address, l.address, request.Email
 	l.Document, l.language, l.Until = t.Document, request.Language, request.ExpiresAt
 	l.Link, err = m.Links.Request(ctx, links.Confirmation, request.ID, request.TemplateID)
 	return err
