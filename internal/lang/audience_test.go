@@ -43,7 +43,7 @@ func TestWhatSignersReadIsInEveryLanguage(t *testing.T) {
 }
 
 func TestEveryPatternOfTheSignersMessagesNamesOne(t *testing.T) {
-	ids := slices.Collect(maps.Keys(catalogueOf(English)))
+	ids := slices.Collect(maps.Keys(builtIn(English)))
 	for _, pattern := range forSigners {
 		if !slices.ContainsFunc(ids, func(id string) bool { return matching(id)(pattern) }) {
 			t.Errorf("no message matches %s", pattern)

@@ -1,9 +1,11 @@
 package lang
 
 import (
+	"bytes"
 	"embed"
 	"encoding/json"
 	"strconv"
+	"strings"
 	"sync"
 
 	"golang.org/x/text/feature/plural"
@@ -53,30 +55,56 @@ func (m message) formatFor(l Language, args []any) string {
 	return m.forms["other"]
 }
 
-// find looks for a message in the wanted language, then in English, then in any, and says where it was.
+// find looks for a message in the wanted language and then in English, and says where it was.
 func find(id string, wanted Language) (message, Language) {
-	if m, found := catalogueOf(wanted)[id]; found {
-		return m, wanted
-	}
-	for _, l := range append([]Language{English}, All()...) {
-		if m, found := catalogueOf(l)[id]; found {
+	for _, l := range []Language{wanted, English} {
+		if m, found := replacement(l, id); found {
 			return m, l
 		}
+		if m, found := builtIn(l)[id]; found {
+			return m, l
+		}
+	}
+	if code, isName := strings.CutPrefix(id, namePrefix); isName {
+		return message{format: Language(code).OwnName()}, wanted
 	}
 	return message{format: id, missing: true}, wanted
 }
 
 var loaded sync.Map // of catalogues, by Language
 
-// catalogueOf reads a catalogue when it is first needed, which most cold starts never do. An unknown language has an empty one.
-func catalogueOf(l Language) catalogue {
+// builtIn reads a catalogue when it is first needed, which most cold starts never do. An unknown language has an empty one.
+func builtIn(l Language) catalogue {
 	if c, ok := loaded.Load(l); ok {
 		return c.(catalogue)
 	}
 	var c catalogue
-	if data, err := catalogueFiles.ReadFile("catalogues/" + string(l) + ".json"); err == nil {
+	if data, err := l.file(); err == nil {
 		_ = json.Unmarshal(data, &c) // a test reads every catalogue
 		loaded.Store(l, c)
 	}
 	return c
+}
+
+func (l Language) file() ([]byte, error) {
+	return catalogueFiles.ReadFile("catalogues/" + string(l) + ".json")
+}
+
+var ownNames sync.Map // of strings, by Language
+
+// OwnName is what the language calls itself. A menu shows them all, so this picks the one message out of a catalogue without parsing it.
+func (l Language) OwnName() string {
+	if m, found := replacement(l, l.Name().id); found {
+		return m.format
+	}
+	if name, ok := ownNames.Load(l); ok {
+		return name.(string)
+	}
+	data, _ := l.file() // an unknown language is called by its code
+	name := string(l)
+	if _, rest, found := bytes.Cut(data, []byte(`"`+l.Name().id+`":`)); found {
+		_ = json.NewDecoder(bytes.NewReader(rest)).Decode(&name) // a test reads every name
+		ownNames.Store(l, name)
+	}
+	return name
 }

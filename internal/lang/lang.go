@@ -1,6 +1,7 @@
 // Package lang holds all text that people read, in one catalogue for each language, and picks the language that a reader prefers.
 //
 // A language is a file catalogues/<code>.json, and nothing else names it. English is the pattern that the tests hold the others to.
+// German and English have every message, and the others those that signers read.
 package lang
 
 import (
@@ -33,6 +34,15 @@ func All() []Language {
 // Known reports whether the language has a catalogue.
 func (l Language) Known() bool { return slices.Contains(All(), l) }
 
+// Parse takes a code as people and browsers write it, such as FR, pt-BR, en_US or zh-Hans, and reports whether it has a catalogue.
+func Parse(tag string) (Language, bool) {
+	base, confidence := language.Make(strings.TrimSpace(tag)).Base()
+	if l := Language(base.String()); confidence == language.Exact && l.Known() {
+		return l, true
+	}
+	return "", false
+}
+
 // namePrefix, followed by a code, is the id of a language's name. A catalogue must name its own language, and can name others.
 const namePrefix = "lang.names."
 
@@ -54,33 +64,42 @@ func Preferred(acceptLanguage string, fallback Language) Language {
 	return preferredAmong(All(), acceptLanguage, fallback)
 }
 
+// PreferredBySender is Preferred for what only senders read, which is in German or English.
+func PreferredBySender(acceptLanguage string, fallback Language) Language {
+	return preferredAmong([]Language{German, English}, acceptLanguage, fallback.ForSenders())
+}
+
 // OfAPI is German unless an Accept-Language header ranks English higher. The API promises that, whichever catalogues there are.
 func OfAPI(acceptLanguage string) Language {
-	return preferredAmong([]Language{German, English}, acceptLanguage, German)
+	return PreferredBySender(acceptLanguage, German)
 }
 
 func preferredAmong(offered []Language, acceptLanguage string, fallback Language) Language {
 	tags, _, _ := language.ParseAcceptLanguage(acceptLanguage)
 	for _, tag := range tags {
-		base, _ := tag.Base()
-		if l := Language(base.String()); slices.Contains(offered, l) {
+		base, confidence := tag.Base()
+		if l := Language(base.String()); confidence == language.Exact && slices.Contains(offered, l) {
 			return l
 		}
 	}
 	return fallback
 }
 
+const monthSeparator = ", "
+
+var longMonths, shortMonths = T("lang.months"), T("lang.short_months")
+
 // FormatTime writes a time in its own zone. The layout is a message in the notation of package time,
 // whose "January" or "Jan" becomes the month's name in this language.
 func (l Language) FormatTime(t time.Time, layout Text) string {
 	pattern := layout.In(l)
-	month, names := "January", T("lang.months")
+	month, names := "January", longMonths
 	if !strings.Contains(pattern, month) {
-		month, names = "Jan", T("lang.short_months")
+		month, names = "Jan", shortMonths
 	}
 	before, after, found := strings.Cut(pattern, month)
 	if !found {
 		return t.Format(pattern)
 	}
-	return t.Format(before) + strings.Split(names.In(l), ", ")[t.Month()-1] + t.Format(after)
+	return t.Format(before) + strings.Split(names.In(l), monthSeparator)[t.Month()-1] + t.Format(after)
 }

@@ -30,8 +30,10 @@ type storedText struct {
 // T names a message.
 func T(id string) Text { return Text{id: id} }
 
+var verbatim = T("lang.verbatim")
+
 // Verbatim is a value that reads the same in every language.
-func Verbatim(value string) Text { return T("lang.verbatim").With(value) }
+func Verbatim(value string) Text { return verbatim.With(value) }
 
 // Written is a text as format 1 stored it.
 func Written(german, english string) Text { return Text{german: german, english: english} }
@@ -80,7 +82,7 @@ func (t Text) In(l Language) string {
 	if t.args == "" || m.missing {
 		return m.formatFor(l, nil)
 	}
-	args := t.argumentsIn(l)
+	args := t.argumentsIn(l, t.id != verbatim.id && l.RightToLeft())
 	return fmt.Sprintf(m.formatFor(l, args), args...)
 }
 
@@ -90,7 +92,7 @@ func (t Text) Forms(l Language) map[string]string {
 	return maps.Clone(m.forms)
 }
 
-func (t Text) argumentsIn(l Language) []any {
+func (t Text) argumentsIn(l Language, isolate bool) []any {
 	var encoded []json.RawMessage
 	_ = json.Unmarshal([]byte(t.args), &encoded) // With wrote it, and what it writes can be read
 	args := make([]any, len(encoded))
@@ -104,6 +106,9 @@ func (t Text) argumentsIn(l Language) []any {
 			_ = json.Unmarshal(arg, &args[i])
 		default:
 			args[i] = number{string(arg), l}
+		}
+		if words, isText := args[i].(string); isText && isolate {
+			args[i] = isolated(words)
 		}
 	}
 	return args

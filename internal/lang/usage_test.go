@@ -48,7 +48,7 @@ func sources(t *testing.T, extensions ...string) map[string][]byte {
 }
 
 func TestEveryMessageIsThereUsedAndGivenItsArguments(t *testing.T) {
-	english, used := catalogueOf(English), map[string]bool{}
+	english, used := builtIn(English), map[string]bool{}
 	for _, u := range append(usesInGo(t), usesInTemplates(t)...) {
 		used[u.id] = true
 		m, found := english[u.id]
