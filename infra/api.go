@@ -7,6 +7,8 @@ import (
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsapigateway"
 	"github.com/aws/aws-cdk-go/awscdk/v2/awscertificatemanager"
 	"github.com/aws/jsii-runtime-go"
+
+	"github.com/paraph/paraph/internal/settings"
 )
 
 const stageName = "prod"
@@ -52,6 +54,7 @@ func newAPIStack(app awscdk.App, d deployment, data *dataStack) (*apiStack, erro
 		baseURL = addDomain(stack, api, d.config)
 	}
 	output(stack, "BaseUrl", baseURL)
+	output(stack, "OidcRedirectUrl", baseURL+settings.OIDCCallbackPath)
 
 	if err := addRoutes(api, functionBuilder{deployment: d, stack: stack, data: data, baseURL: baseURL}); err != nil {
 		return nil, err

@@ -70,6 +70,7 @@ func (c config) check() error {
 	f.require(c.MailRate == nil || c.mailRate() >= 1, "mail_rate", c.mailRate(), "1 or more")
 	c.checkKeySpecs(&f)
 	c.checkMail(&f)
+	c.checkOIDC(&f)
 	c.checkClamd(&f)
 	c.checkDomain(&f)
 	c.checkData(&f)
@@ -84,6 +85,17 @@ func (c config) checkMail(f *faults) {
 	f.ifSet("smtp_secret_arn", c.SMTPSecretARN, secretARNPattern, "a secret's whole ARN")
 	if _, err := (settings.Settings{SMTPURL: c.SMTPURL, SMTPSecretID: c.SMTPSecretARN}).SMTPServer(); err != nil {
 		*f = append(*f, fmt.Errorf("smtp_url and smtp_secret_arn: %w", err))
+	}
+}
+
+func (c config) checkOIDC(f *faults) {
+	// The value is not quoted, since it may be the client secret itself.
+	f.unless(c.OIDCSecretARN == "" || secretARNPattern.MatchString(c.OIDCSecretARN), "oidc_secret_arn must be a secret's whole ARN")
+	chosen := settings.Settings{OIDCIssuer: c.OIDCIssuer, OIDCClientID: c.OIDCClientID, OIDCSecretID: c.OIDCSecretARN, OIDCRequired: c.OIDCRequired}
+	if err := chosen.CheckOIDC(); err != nil {
+		*f = append(*f, fmt.Errorf("oidc_issuer, oidc_client_id and oidc_secret_arn: %w", err))
+	} else if c.OIDCIssuer != "" {
+		f.require(strings.HasPrefix(c.OIDCIssuer, "https://"), "oidc_issuer", c.OIDCIssuer, "a URL that starts with https://")
 	}
 }
 

@@ -36,6 +36,12 @@ type config struct {
 	TimestampURL  string `json:"timestamp_url"`
 	SealLevel     string `json:"seal_level"`
 
+	OIDCIssuer   string `json:"oidc_issuer"`
+	OIDCClientID string `json:"oidc_client_id"`
+	// OIDCSecretARN is the whole ARN of the secret with the client secret.
+	OIDCSecretARN string `json:"oidc_secret_arn"`
+	OIDCRequired  bool   `json:"oidc_required"`
+
 	// MailAttachments is true if absent.
 	MailAttachments *bool `json:"mail_attachments"`
 

@@ -90,6 +90,8 @@ func TestABadSettingIsRefusedByName(t *testing.T) {
 		`{"clamd_address": "localhost"}`:      "clamd_address",
 		`{"brand_color": "blue"}`:             "brand_color",
 		`{"embed_origins": ["*"]}`:            "embed_origins",
+		`{"oidc_required": true}`:             "oidc_issuer",
+		`{"oidc_secret_arn": "hunter2"}`:      "oidc_secret_arn must",
 		`{"smtp_url": "mail.example.com"}`:    "smtp_url",
 		`{"mail_identity": "example.com"}`:    "mail_identity",
 		`{"alarm_email": "operations"}`:       "alarm_email",

@@ -99,6 +99,11 @@ func (b functionBuilder) environment(f topology.Function) (map[string]*string, e
 		MailRate:             b.mailRate(),
 		SMTPURL:              b.SMTPURL,
 		SMTPSecretID:         b.SMTPSecretARN,
+
+		OIDCIssuer:   b.OIDCIssuer,
+		OIDCClientID: b.OIDCClientID,
+		OIDCSecretID: b.OIDCSecretARN,
+		OIDCRequired: b.OIDCRequired,
 	}.Environment())
 	if err != nil {
 		return nil, err

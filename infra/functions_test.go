@@ -174,6 +174,15 @@ func TestOnlyTheMailFunctionReadsTheSMTPPassword(t *testing.T) {
 	}
 }
 
+func TestOnlyTheDashboardReadsTheClientSecret(t *testing.T) {
+	for _, f := range topology.Functions() {
+		readable := permissions(t, deployed.function(t, f.Name).at("Role"))["secretsmanager:GetSecretValue"]
+		if slices.Contains(readable, testConfig.OIDCSecretARN) != (f.Name == topology.Dashboard) {
+			t.Errorf("%s may read %v", f.Name, readable)
+		}
+	}
+}
+
 func TestMailIsSentOnlyFromTheConfiguredAddress(t *testing.T) {
 	found := false
 	for _, role := range deployed.all("IAM::Role") {

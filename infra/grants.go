@@ -17,7 +17,7 @@ var readsOwnQueue = []string{
 func (b functionBuilder) statements(f topology.Function) ([]awsiam.PolicyStatement, error) {
 	var statements []awsiam.PolicyStatement
 	for _, grant := range f.Grants {
-		if grant.Resource == topology.SMTPSecret && b.SMTPSecretARN == "" {
+		if grant.Resource == topology.SMTPSecret && b.SMTPSecretARN == "" || grant.Resource == topology.OIDCSecret && b.OIDCSecretARN == "" {
 			continue
 		}
 		resources, err := b.resources(grant)
@@ -75,6 +75,8 @@ func (b functionBuilder) resources(grant topology.Grant) ([]*string, error) {
 		return resources, nil
 	case topology.SMTPSecret:
 		return []*string{&b.SMTPSecretARN}, nil
+	case topology.OIDCSecret:
+		return []*string{&b.OIDCSecretARN}, nil
 	default:
 		return nil, fmt.Errorf("no ARN is known for the resource %q", grant.Resource)
 	}

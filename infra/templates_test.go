@@ -24,8 +24,10 @@ var testConfig = config{
 	MailConfigurationSet: "acme-mail", SMTPURL: "smtp://sign@127.0.0.1",
 	SMTPSecretARN: "arn:aws:secretsmanager:eu-central-1:000000000000:secret:smtp-AbCdEf",
 	TimestampURL:  "https://timestamps.example.com", SealLevel: "B-LTA",
-	EmbedOrigins: []string{"https://app.example.com"},
-	SealKeySpec:  defaultConfig.SealKeySpec, LoadScale: 1,
+	OIDCIssuer: "https://id.example.com", OIDCClientID: "paraph", OIDCRequired: true,
+	OIDCSecretARN: "arn:aws:secretsmanager:eu-central-1:000000000000:secret:oidc-AbCdEf",
+	EmbedOrigins:  []string{"https://app.example.com"},
+	SealKeySpec:   defaultConfig.SealKeySpec, LoadScale: 1,
 }
 
 // deployed is the topology as it is declared, synthesised once for all tests.

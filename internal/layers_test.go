@@ -124,11 +124,11 @@ func TestTheLayersRefuseEachKindOfWrongImport(t *testing.T) {
 }
 
 // What a program links is initialised at each cold start, and the API has a function for every route.
-func TestTheAPIsProgramLinksNoPDFOrWorkbookParser(t *testing.T) {
+func TestTheAPIsProgramLinksNoParserOrLoginLibrary(t *testing.T) {
 	seen := map[string]bool{}
 	var visit func(pkg, by string)
 	visit = func(pkg, by string) {
-		if pkg == "pdf/object" || pkg == "pdf/pdfium" || pkg == "document/sheet/xlsx" {
+		if pkg == "pdf/object" || pkg == "pdf/pdfium" || pkg == "document/sheet/xlsx" || pkg == "remote/openid" {
 			t.Errorf("the API's program links %s, through%s", pkg, by)
 		}
 		if seen[pkg] {

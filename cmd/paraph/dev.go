@@ -29,6 +29,22 @@ type devCommand struct {
 	KeepEmbedded       []string `placeholder:"SERVICE" help:"With --aws-endpoint, leave these services to the embedded emulator: kms, ses, states."`
 	RateScale          float64  `default:"1" help:"Multiply the rate limits by this."`
 	AllowLocalWebhooks bool     `help:"Admit http:// and loopback webhook endpoints."`
+	OIDCIssuer         string   `name:"oidc-issuer" placeholder:"URL" help:"Offer single sign-on at this OpenID Connect provider. The client secret is read from PARAPH_OIDC_CLIENT_SECRET."`
+	OIDCClientID       string   `name:"oidc-client-id" placeholder:"ID" help:"The client id at that provider."`
+	OIDCRequired       bool     `name:"oidc-required" help:"Require single sign-on: mail no login links."`
+}
+
+// clientSecret is no flag, since other users can read a command line.
+func (c *devCommand) clientSecret() string {
+	if c.OIDCIssuer == "" {
+		return ""
+	}
+	return os.Getenv("PARAPH_OIDC_CLIENT_SECRET")
+}
+
+func (c *devCommand) choose(s *settings.Settings) {
+	chooseFromEnvironment(s)
+	s.OIDCIssuer, s.OIDCClientID, s.OIDCRequired = c.OIDCIssuer, c.OIDCClientID, c.OIDCRequired
 }
 
 func (c *devCommand) Validate() error {
@@ -37,6 +53,9 @@ func (c *devCommand) Validate() error {
 	}
 	if c.Data == "" {
 		return errors.New("--data must name a folder")
+	}
+	if (c.OIDCIssuer != "" || c.OIDCClientID != "" || c.OIDCRequired) && (c.OIDCClientID == "" || c.clientSecret() == "") {
+		return errors.New("single sign-on needs --oidc-issuer, --oidc-client-id and the variable PARAPH_OIDC_CLIENT_SECRET")
 	}
 	return nil
 }
@@ -51,7 +70,8 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 		RateScale:          c.RateScale,
 		AllowLocalWebhooks: c.AllowLocalWebhooks,
 		SMTPPassword:       os.Getenv("PARAPH_SMTP_PASSWORD"),
-		ChangeSettings:     chooseFromEnvironment,
+		OIDCClientSecret:   c.clientSecret(),
+		ChangeSettings:     c.choose,
 		Log:                os.Stderr,
 	})
 	if err != nil {
@@ -124,7 +144,7 @@ const greeting = `Paraph is ready. This stack is for development, not for real c
   Inbox     %[1]s/_dev/mail
   Account   %[2]s
   Log in    %[9]s
-            It works once, for 15 minutes. %[1]s/app/login mails another to the inbox.
+            It works once, for 15 minutes. %[10]s
   Live key  %[3]s
   Test key  %[4]s
   Settings  %[5]s
@@ -147,8 +167,12 @@ func (c *devCommand) greet(w io.Writer, stack *local.Stack, link string) {
 	if err != nil {
 		converter = docx.NotInstalled.Failure().Detail.In(lang.English)
 	}
+	nextLogin := stack.BaseURL + "/app/login mails another to the inbox."
+	if stack.Settings.OffersSSO() {
+		nextLogin = "For single sign-on, register the redirect URL " + stack.Settings.OIDCRedirectURL()
+	}
 	fmt.Fprintf(w, greeting, stack.BaseURL, local.Owner, stack.LiveKey, stack.TestKey,
-		filepath.Join(c.Data, devenv.FileName), scanner, invokedAs(os.Args[0]), converter, link)
+		filepath.Join(c.Data, devenv.FileName), scanner, invokedAs(os.Args[0]), converter, link, nextLogin)
 
 	if stack.Settings.SMTPURL != "" {
 		fmt.Fprintf(w, "\nWarning: PARAPH_SMTP_URL is set, so mail goes to %s and not to the inbox.\n", stack.Settings.SMTPURL)

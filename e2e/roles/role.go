@@ -81,6 +81,8 @@ func resourcesOf(grant topology.Grant, s settings.Settings) ([]string, error) {
 		return append(ifSet(s.MailConfigurationSet, "configuration-set/"+s.MailConfigurationSet), "identity/*"), nil
 	case topology.SMTPSecret:
 		return ifSet(s.SMTPSecretID, Secret(s.SMTPSecretID)), nil
+	case topology.OIDCSecret:
+		return ifSet(s.OIDCSecretID, Secret(s.OIDCSecretID)), nil
 	default:
 		return nil, fmt.Errorf("e2e/roles does not know the resource %q", grant.Resource)
 	}

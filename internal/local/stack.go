@@ -57,6 +57,8 @@ type Options struct {
 	Webhooks WebhookNetwork
 	// SMTPPassword goes into the emulator's Secrets Manager, for the user in the setting SMTPURL.
 	SMTPPassword string
+	// OIDCClientSecret goes there too, for the setting OIDCClientID.
+	OIDCClientSecret string
 
 	// ChangeSettings edits the settings before any function is built.
 	ChangeSettings func(*settings.Settings)
@@ -163,6 +165,10 @@ func (s *Stack) provision(ctx context.Context) (err error) {
 	if s.options.SMTPPassword != "" {
 		s.Settings.SMTPSecretID = name + "-smtp"
 		err = provision.PutSecret(ctx, s.aws, s.Settings.SMTPSecretID, s.options.SMTPPassword)
+	}
+	if s.options.OIDCClientSecret != "" {
+		s.Settings.OIDCSecretID = name + "-oidc"
+		err = errors.Join(err, provision.PutSecret(ctx, s.aws, s.Settings.OIDCSecretID, s.options.OIDCClientSecret))
 	}
 	if err := errors.Join(err, s.Settings.Check()); err != nil {
 		return err

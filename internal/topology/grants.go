@@ -21,6 +21,7 @@ const (
 	SealSecrets   Resource = "seal-secrets" // the secrets that hold PKCS#12 keys
 	MailIdentity  Resource = "mail-identity"
 	SMTPSecret    Resource = "smtp-secret" // the SMTP password, if the stack has one
+	OIDCSecret    Resource = "oidc-secret" // the client secret for single sign-on, if the stack has one
 )
 
 // Grant allows IAM actions on a resource. Reading its own queue and writing its own log need none.
@@ -58,6 +59,7 @@ var (
 	deletesItems  = allow(Table, "dynamodb:DeleteItem")
 	savesItems    = allow(Table, "dynamodb:GetItem", "dynamodb:PutItem")
 	readsSecret   = allow(Secret, "secretsmanager:GetSecretValue")
+	redeemsLogins = allow(OIDCSecret, "secretsmanager:GetSecretValue")
 	logsInToSMTP  = allow(SMTPSecret, "secretsmanager:GetSecretValue")
 
 	// The sealer reads back what was there before its own, and must be told of a key that is missing.

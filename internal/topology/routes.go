@@ -164,7 +164,7 @@ func webFunctions() []Function {
 			Name: Dashboard, Program: WebProgram, MemoryMB: 1769, Timeout: gatewayTimeout, NeedsFonts: true,
 			Routes: []Route{{"ANY", "/"}, {"ANY", "/app"}, {"ANY", "/app/{proxy+}"}},
 			Grants: slices.Concat(
-				commits, deletesItems, queriesTable, readsSecret, feeds(Mail, Webhook, Scan, Batch), readsArchive,
+				commits, deletesItems, queriesTable, readsSecret, redeemsLogins, feeds(Mail, Webhook, Scan, Batch), readsArchive,
 				reads(SettingsPrefix, UploadPrefix, ScanPrefix, DocumentPrefix), writes(UploadPrefix, ScanPrefix, DocumentPrefix),
 			),
 		},

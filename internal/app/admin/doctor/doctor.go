@@ -89,6 +89,7 @@ func Examine(ctx context.Context, stack Stack, local bool) []Finding {
 		{"overdue work", d.overdue},
 		{"mail", d.mail},
 		{"scanner", d.scanner},
+		{"single sign-on", d.singleSignOn},
 		{"base URL", d.baseURL},
 	})
 	findings := make([]Finding, len(checks))
