@@ -3,6 +3,7 @@ package document
 import (
 	"crypto/subtle"
 	"regexp"
+	"strings"
 	"sync"
 	"time"
 
@@ -135,7 +136,7 @@ func (d *Document) EnterCode(id, typed, expected string, now time.Time) ([]Event
 	if err != nil {
 		return nil, err
 	}
-	digits := codeSpacing().ReplaceAllString(norm.NFKC.String(typed), "")
+	digits := codeSpacing().ReplaceAllString(strings.Map(westernDigit, norm.NFKC.String(typed)), "")
 	switch {
 	case len(digits) != CodeDigits || !onlyDigits.MatchString(digits):
 		return nil, errNotACode
@@ -158,4 +159,14 @@ func (s *Signer) CodeVerdict() error {
 		return errLastGuess
 	}
 	return errCodeWrong.With(s.Code.GuessesLeft())
+}
+
+// westernDigit takes the digits of an Arabic or Persian keyboard, which normalising leaves as they are.
+func westernDigit(r rune) rune {
+	for _, zero := range []rune{'\u0660', '\u06F0'} {
+		if zero <= r && r <= zero+9 {
+			return '0' + r - zero
+		}
+	}
+	return r
 }

@@ -97,6 +97,9 @@ func (d *Document) Correct(id string, wanted Correction, now time.Time) ([]Event
 	if s.Email == was.Email && s.Name == was.Name {
 		return changed, nil
 	}
+	if s.Email != was.Email {
+		s.forgetLanguage()
+	}
 	expired := d.ExpireOverdue(now)
 	details := []string{"email", s.Email, "name", s.Name, "previous_email", was.Email, "previous_name", was.Name}
 	if !s.TurnAt.IsZero() {

@@ -40,6 +40,8 @@ type Copy struct {
 	ID    string `json:"id"`
 	Email string `json:"email"`
 	Name  string `json:"name,omitempty"`
+	// ChosenLanguage is the one that they have switched to.
+	ChosenLanguage lang.Language `json:"chosen_language,omitempty"`
 }
 
 // DetailsSpec changes a document's details. A nil member leaves that part as it is, and an empty one clears it.

@@ -65,7 +65,9 @@ const (
 const DraftTyped EventType = "draft.typed"
 
 // Audited reports whether the event gets an entry in the audit trail.
-func (t EventType) Audited() bool { return t != DraftTyped && t != UploadChanged }
+func (t EventType) Audited() bool {
+	return t != DraftTyped && t != UploadChanged && t != LanguageChosen
+}
 
 // Event is something that a rule did. The commit adds who and when.
 type Event struct {

@@ -45,7 +45,7 @@ func (d *Document) Filled(s *Signer, marks []Mark) ([]FilledField, error) {
 		case at >= 0:
 			mark = marks[at]
 		}
-		language := cmp.Or(s.Language, s.SignedIn)
+		language := cmp.Or(s.SignedIn, s.Language)
 		if fields[i].ReadOnly { // it stays as everyone has seen it since it was sent
 			language = s.Language
 		}

@@ -136,6 +136,7 @@ func (d *Document) forwarder(id string, generation int, now time.Time) (*Signer,
 func (s *Signer) becomeAnother(email, name string) {
 	s.Email, s.Name, s.Delivery, s.Host, s.HostName, s.RedirectURL = email, name, ByEmail, "", "", ""
 	s.Corrections++
+	s.forgetLanguage()
 	s.Code, s.ViewedAt, s.ReminderHeldUntil, s.InvitedBefore = Code{Serial: s.Code.Serial}, time.Time{}, time.Time{}, false
 	if s.Uploads != nil {
 		s.Uploads.Begun = 0

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/language"
-
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 )
@@ -23,7 +21,7 @@ type SignerOptions struct {
 	Group int `json:"group,omitempty"`
 	// Verification can be empty until sending is requested, which fills in the document's.
 	Verification Verification `json:"verification,omitempty"`
-	// Language is that of the signer's pages and mail. If empty, their browser and the stack decide.
+	// Language is that of the signer's pages and mail, until they switch. If empty, their browser and the stack decide.
 	Language lang.Language `json:"language,omitempty"`
 	// RedirectURL is where the signer's browser goes after signing.
 	RedirectURL string `json:"redirect_url,omitempty"`
@@ -39,7 +37,7 @@ func (o SignerOptions) clean() (_ SignerOptions, err error) {
 	if err := o.Verification.check(); err != nil {
 		return o, err
 	}
-	if o.Language, err = cleanLanguage(string(o.Language)); err != nil {
+	if o.Language, err = CleanLanguage(string(o.Language)); err != nil {
 		return o, err
 	}
 	o.RedirectURL, err = cleanRedirect(o.RedirectURL)
@@ -51,18 +49,6 @@ func (v Verification) check() error {
 		return problem.Invalid(lang.T("document.expected_none_or_email"), "verification")
 	}
 	return nil
-}
-
-// cleanLanguage takes a tag with a region, such as de-AT or en_US, for its language.
-func cleanLanguage(typed string) (lang.Language, error) {
-	if typed = strings.TrimSpace(typed); typed == "" {
-		return "", nil
-	}
-	base, confidence := language.Make(typed).Base()
-	if l := lang.Language(base.String()); confidence == language.Exact && l.Known() {
-		return l, nil
-	}
-	return "", problem.Invalid(lang.T("document.expected_language").With(lang.Choices()), "language")
 }
 
 // cleanRedirect refuses a user name too, with which a URL can pass for another host's.

@@ -94,7 +94,7 @@ func (d *Document) stillToTell(now time.Time) *Document {
 		if d.MailsResult(&s) && s.Involved() {
 			kept.Signers = append(kept.Signers, Signer{
 				ID: s.ID, Email: s.Email, Name: s.Name, Status: s.Status, Delivery: s.Delivery, Invited: true,
-				SignerOptions: SignerOptions{Action: s.Action, Language: s.Language},
+				SignerOptions: SignerOptions{Action: s.Action, Language: s.Reads()},
 			})
 		}
 	}

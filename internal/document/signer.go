@@ -88,6 +88,9 @@ type Signer struct {
 	// DecidedAt is the one instant of signing or declining.
 	DecidedAt time.Time `json:"decided_at,omitzero"`
 	TimeZone  string    `json:"time_zone,omitempty"`
+	// ChosenLanguage is the one that the signer has switched to, and SeenIn the one of the page on which they last acted.
+	ChosenLanguage lang.Language `json:"chosen_language,omitempty"`
+	SeenIn         lang.Language `json:"seen_in,omitempty"`
 	// SignedIn is the language in which the signer signed.
 	SignedIn lang.Language `json:"signed_in,omitempty"`
 	// MarksSHA256 identifies what the signer entered, which is stored beside the document.

@@ -18,6 +18,8 @@ type Mark struct {
 	Date   bool
 	// Unchecked text is what nobody was asked to correct, such as a signer's name. A letter without a font is replaced in it.
 	Unchecked bool
+	// Otherwise stands in for a Text that no font can draw, such as a date in Japanese on a machine without that script.
+	Otherwise string
 	Filename  bool // text that is shortened to fit
 	// Form is set for a box that the page has printed on it already.
 	Form   *fit.Form

@@ -11,6 +11,9 @@ import (
 // drawText also returns the box that the text takes, which is larger than a tiny field.
 func (s *stamper) drawText(mark Mark, page Page) (_ []byte, _ object.Dict, _ Box, err error) {
 	entry := mark.Entry()
+	if mark.Otherwise != "" && s.font.fonts.Check(entry.Text) != nil {
+		entry.Text = mark.Otherwise
+	}
 	if mark.Unchecked {
 		entry.Text = s.font.fonts.Printable(entry.Text)
 	}

@@ -31,9 +31,13 @@ type InvalidValue struct {
 	Type string `json:"type" example:"missing"`
 }
 
-// Write answers a request with the problem.
+// Write answers a request with the problem, in German or English.
 func (e *Error) Write(w http.ResponseWriter, r *http.Request) {
-	language := lang.OfAPI(r.Header.Get("Accept-Language"))
+	e.WriteIn(w, r, lang.OfAPI(r.Header.Get("Accept-Language")))
+}
+
+// WriteIn is Write for the script of a page, which can be in any language.
+func (e *Error) WriteIn(w http.ResponseWriter, r *http.Request, language lang.Language) {
 	status := e.Code.Status()
 	body := Problem{
 		Type: "about:blank", Title: http.StatusText(status), Status: status,

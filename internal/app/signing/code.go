@@ -7,7 +7,6 @@ import (
 	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/aws/keyring"
 	"github.com/paraph/paraph/internal/document"
-	"github.com/paraph/paraph/internal/lang"
 )
 
 // PassLifetime is how long one entered code admits its holder.
@@ -23,18 +22,6 @@ func (l Link) Signer() *document.Signer { return l.visit.Signer }
 
 // Owner says whose the document is, and in which mode.
 func (l Link) Owner() document.Owner { return l.visit.Document.Owner }
-
-// Language is the one that the sender chose for the link's holder, or "". It is known of a link that has stopped working too.
-func (l Link) Language() lang.Language {
-	if l.visit == nil {
-		return ""
-	}
-	signer, err := l.visit.Document.Signer(l.visit.link.SignerID)
-	if err != nil {
-		return ""
-	}
-	return signer.Language
-}
 
 // Enter admits the holder of a link. If it needs a code, one of the passes must be good for it.
 func (s *Service) Enter(ctx context.Context, l Link, passes ...string) (*Visit, error) {

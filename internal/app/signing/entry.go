@@ -16,9 +16,11 @@ const pngURLPrefix = "data:image/png;base64,"
 // Entry is all that a signer submits.
 type Entry struct {
 	Consents bool
-	Language lang.Language
-	TimeZone string
-	Marks    []document.Mark
+	// ConsentText is the consent as it was shown. If empty, it is taken to have been shown in Language.
+	ConsentText string
+	Language    lang.Language
+	TimeZone    string
+	Marks       []document.Mark
 }
 
 // MarkIn is one field's value, as JSON gives it. A field that is left out keeps its starting value, and one with only an id is cleared.

@@ -48,6 +48,7 @@ type Visit struct {
 	Signer   *document.Signer
 	Copy     *document.Copy
 	link     keyring.Link
+	seenIn   lang.Language
 }
 
 // Open checks that a link works. It changes nothing, so a mail scanner cannot use a link up.
@@ -104,7 +105,10 @@ func (s *Service) signature(ctx context.Context, d *document.Document, signer *d
 	if err != nil {
 		return nil, err
 	}
-	entry.Language = cmp.Or(signer.Language, entry.Language)
+	consent, language, err := consentShown(signer, entry)
+	if err != nil {
+		return nil, err
+	}
 	if entry.Marks, err = s.withAttachments(ctx, d, signer, entry.Marks); err != nil {
 		return nil, err
 	}
@@ -113,7 +117,7 @@ func (s *Service) signature(ctx context.Context, d *document.Document, signer *d
 		return nil, err
 	}
 	hash, err := s.files.SaveMarks(ctx, d.ID, marks)
-	act := document.Act{Consent: ConsentOf(signer).In(entry.Language), Language: entry.Language, TimeZone: zone, MarksSHA256: hash, Marks: marks}
+	act := document.Act{Consent: consent, Language: language, TimeZone: zone, MarksSHA256: hash, Marks: marks}
 	return func(d *document.Document, now time.Time) ([]document.Event, error) {
 		return d.Sign(signer.ID, act, now)
 	}, err
@@ -137,6 +141,7 @@ func (s *Service) commit(ctx context.Context, by audit.Actor, v *Visit, rule sto
 		if after.Signer, err = d.OpenLink(v.link.SignerID, v.link.Generation, now); err != nil {
 			return nil, err
 		}
+		after.Signer.SeenIn = cmp.Or(v.seenIn, after.Signer.SeenIn)
 		return rule(d, now)
 	})
 	return after, err

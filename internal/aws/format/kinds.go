@@ -63,7 +63,7 @@ var kinds = [...]row{
 	// A seal gains the certificate's pages, the trail's hash and the files beside it.
 	// 4: a signer can approve, take part in person with a host, and forward their turn. A draft can be a template, and a document can come
 	// from one, with copied originals and fields that follow their placeholders. A tombstone can be a reservation.
-	// The sender and a host have names, and the sender an organisation.
+	// The sender and a host have names, and the sender an organisation. A signer and someone in cc can have chosen a language.
 	Document:     {name: "document", current: 4},
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},

@@ -107,8 +107,8 @@ func readOption(c Cell, options []string) (string, error) {
 // readLanguage takes a language's name as well as its code.
 func readLanguage(text string) lang.Language {
 	for _, l := range lang.All() {
-		for _, in := range []lang.Language{l, lang.English, lang.German} {
-			if strings.EqualFold(text, l.Name().In(in)) {
+		for _, name := range []string{l.OwnName(), l.Name().In(lang.English), l.Name().In(lang.German)} {
+			if strings.EqualFold(text, name) {
 				return l
 			}
 		}

@@ -26,6 +26,9 @@ func For(f document.FilledField) (pdf.Mark, error) {
 		Box: pdf.Box(set.Box), Text: set.Text, Script: set.Script, Font: f.Mark.Font, Date: set.Date, Form: set.Form, PNG: f.Mark.PNG,
 		Unchecked: !rules.FilledBySigner() || f.Mark.File != nil, Filename: f.Mark.File != nil,
 	}
+	if f.Written != "" {
+		mark.Otherwise = f.Mark.Text
+	}
 	if settled := f.Mark.FieldID != ""; settled && rules.Input == document.TickInput {
 		mark.Square, mark.Round, mark.Ticked = true, rules.Look == document.CircleLook, f.Mark.Checked
 	}
@@ -49,7 +52,7 @@ func Described(d *document.Document, fallback lang.Language, filled []document.F
 			return nil, fmt.Errorf("describing field %s: %w", f.Field.ID, err)
 		}
 		rules, _ := f.Field.Type.Rules() // For has found them
-		language := cmp.Or(signer.Language, fallback)
+		language := cmp.Or(signer.Reads(), fallback)
 		mark.Description, mark.Language = describe(f, rules, signer).In(language), string(language)
 		if f.Field.Label != "" {
 			mark.Description += " (" + f.Field.Label + ")"

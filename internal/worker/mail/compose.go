@@ -47,7 +47,7 @@ func (c composer) fromOf(l *letter) *netmail.Address {
 	if !l.Sender.Named() {
 		return c.from
 	}
-	from := &netmail.Address{Name: lang.T("mail.from_via").With(l.Sender.Words(), c.from.Name).In(l.language), Address: c.from.Address}
+	from := &netmail.Address{Name: oneLine(lang.T("mail.from_via").With(l.Sender.Words(), c.from.Name).In(l.language)), Address: c.from.Address}
 	if len(from.String()) > maxFromBytes {
 		return c.from
 	}

@@ -54,7 +54,7 @@ func (m mailer) write(ctx context.Context, mail *store.Mail) (*letter, error) {
 		// A later release has queued it, and will send it.
 		return nil, mailservice.Failure{Cause: mailservice.CauseInternal, Response: "unknown kind"}
 	}
-	l := &letter{mail: mail, language: lang.Language(m.Settings.Language), Brand: m.Settings.BrandName, VerifyURL: m.Settings.BaseURL + "/verify"}
+	l := &letter{mail: mail, language: lang.Language(m.Settings.Language).ForSenders(), Brand: m.Settings.BrandName, VerifyURL: m.Settings.BaseURL + "/verify"}
 	if k.begin != nil {
 		if err := k.begin(m, ctx, l); err != nil {
 			return nil, err
@@ -76,11 +76,12 @@ func (m mailer) address(ctx context.Context, l *letter) error {
 	}
 	if l.To != nil {
 		l.address, l.Sender, l.Contact = l.To.Email, l.Document.SentBy(), l.Document.SentBy()
-		l.language = cmp.Or(l.To.Language, l.language)
+		l.language = cmp.Or(l.To.Reads(), lang.Language(m.Settings.Language))
 		return nil
 	}
 	if l.Copy != nil {
 		l.address, l.Sender, l.Contact = l.Copy.Email, l.Document.SentBy(), l.Document.SentBy()
+		l.language = cmp.Or(l.Copy.ChosenLanguage, lang.Language(m.Settings.Language))
 		return nil
 	}
 	owner, err := m.Store.Account(ctx, l.mail.AccountID)

@@ -70,7 +70,7 @@ func word(l *letter) (*page, error) {
 		"button": &p.Button, "note": &p.Note, "fallback": &p.Fallback, "footer": &p.Footer,
 		"aside": &p.Aside, "aside_link": &p.AsideLink,
 	} {
-		*part = oneLine(say(name))
+		*part = sentence(say(name), p.Language)
 	}
 	for line := range strings.Lines(strings.TrimSpace(say("quote"))) {
 		p.Quote = append(p.Quote, oneLine(line))
@@ -80,16 +80,27 @@ func word(l *letter) (*page, error) {
 
 // oneLine also removes what could turn the direction of the text around it.
 func oneLine(s string) string {
-	tamed := strings.Map(func(r rune) rune {
-		switch {
-		case unicode.Is(unicode.Bidi_Control, r):
+	return spaced(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Bidi_Control, r) {
 			return -1
-		case unicode.IsControl(r):
-			return ' '
 		}
 		return r
-	}, s)
-	return strings.Join(strings.Fields(tamed), " ")
+	}, s))
+}
+
+// sentence is oneLine, but keeps the marks that hold an address or a file's name together in text that runs from right to left.
+func sentence(s string, l lang.Language) string {
+	if l.RightToLeft() {
+		return spaced(lang.OnlyIsolates(s))
+	}
+	return oneLine(s)
+}
+
+// spaced leaves one space for each run of spaces and controls. One that must not break stays, since French has it before a colon.
+func spaced(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool {
+		return unicode.IsControl(r) || unicode.IsSpace(r) && r != '\u00A0' && r != '\u202F'
+	}), " ")
 }
 
 // palette is the brand's colour, with what keeps it readable.
