@@ -12,7 +12,6 @@ import (
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/local"
 	"github.com/paraph/paraph/internal/pdf/pdftest"
-	"github.com/paraph/paraph/internal/program/services"
 )
 
 // editorSession makes the calls that the editor's scripts make.
@@ -25,9 +24,7 @@ type editorSession struct {
 
 func newEditorSession(t *testing.T, stack *rig.Stack, owner *rig.Account) editorSession {
 	t.Helper()
-	found, err := stack.Admin().Account(t.Context(), owner.Email)
-	rig.Must(t, err)
-	link, err := services.Logins(stack.Backend()).Link(t.Context(), found)
+	link, err := stack.Admin().LoginLink(t.Context(), owner.Email)
 	rig.Must(t, err)
 	cookie, _, _ := strings.Cut(rig.Request(t, http.MethodPost, link, nil).Header.Get("Set-Cookie"), ";")
 	return editorSession{owner, t, stack, cookie}

@@ -1,4 +1,4 @@
-// Package account holds the rules for accounts, their plans and their API keys.
+// Package account holds the rules for accounts, their members, their plans and their API keys.
 package account
 
 import (
@@ -30,8 +30,11 @@ const MaxRetentionDays = 36500
 
 // Account owns documents and keys.
 type Account struct {
-	ID        string    `json:"id"`
-	Email     string    `json:"email"`
+	ID string `json:"id"`
+	// Email is the first address, by which the operator names the account. It stays when that member is removed.
+	Email string `json:"email"`
+	// Name is the organisation's. It can be empty.
+	Name      string    `json:"name,omitempty"`
 	Plan      Plan      `json:"plan"`
 	CreatedAt time.Time `json:"created_at"`
 	// MonthlyQuota limits the live documents sent in the dashboard in a calendar month. Nil means unlimited.
@@ -40,6 +43,12 @@ type Account struct {
 	RetentionDays int `json:"retention_days,omitempty"`
 	// SessionEpoch is raised to end all of the account's dashboard sessions.
 	SessionEpoch int `json:"session_epoch,omitempty"`
+	// Brand is the look that an admin has chosen. The brand's name is Name.
+	Brand Brand `json:"brand,omitzero"`
+	// SeniorAdmin repeats the admin who was added first, so that a key's request reads no member. Contact returns it.
+	SeniorAdmin Person `json:"senior_admin,omitzero"`
+	// MembersSince is when the members were first changed. Until then none is stored, and FirstMember is the only one.
+	MembersSince time.Time `json:"members_since,omitzero"`
 }
 
 var errPlanRequired = problem.New(problem.PlanRequired, "account.plan_required")

@@ -13,8 +13,11 @@ import (
 
 // Actor is who made a change, and from where.
 type Actor struct {
-	// Name is "system", "signer", "owner", "operator", "public_link", or "api_key:" and the key's prefix.
-	Name      string
+	// Name is "system", "signer", "owner", "operator", "public_link", "api_key:" and the key's prefix, or "member:" and an address.
+	// The member with the account's first address is "owner".
+	Name string
+	// Email is a member's address, and empty for everyone else.
+	Email     string `json:",omitempty"`
 	IPAddress string
 	UserAgent string
 }
@@ -46,6 +49,9 @@ const maxUserAgent = 300
 func Record(e Entry, by Actor, now time.Time, previousHash string) Entry {
 	details := map[string]string{}
 	maps.Copy(details, e.Details)
+	if by.Email != "" {
+		details["member_email"] = by.Email
+	}
 	if by.IPAddress != "" {
 		details["ip_address"] = by.IPAddress
 	}

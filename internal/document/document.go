@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-
-	"github.com/paraph/paraph/internal/account"
 )
 
 // Status is where a document stands.
@@ -40,13 +38,6 @@ const (
 	// maxDraftBytes leaves room in a 400 KB item for all that sending and signing add, so that signing never fails on size.
 	maxDraftBytes = 300 << 10
 )
-
-// Owner says whose a document is, and how it came to be.
-type Owner struct {
-	AccountID string       `json:"account_id"`
-	Mode      account.Mode `json:"mode"`
-	ViaAPI    bool         `json:"via_api,omitempty"`
-}
 
 // Document is one or more files with their signers and fields. Its JSON form is a stored format.
 type Document struct {

@@ -20,7 +20,6 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/paraph/paraph/e2e/rig"
-	"github.com/paraph/paraph/internal/program/services"
 )
 
 // patience bounds one step, on a machine that is busy with other tests.
@@ -205,9 +204,7 @@ func (b *Tab) Offline(offline bool) {
 // LogIn enters the dashboard by a login link.
 func (b *Tab) LogIn(stack *rig.Stack, email string) {
 	b.t.Helper()
-	owner, err := stack.Admin().Account(b.t.Context(), email)
-	rig.Must(b.t, err)
-	link, err := services.Logins(stack.Backend()).Link(b.t.Context(), owner)
+	link, err := stack.Admin().LoginLink(b.t.Context(), email)
 	rig.Must(b.t, err)
 	b.Go(link)
 	b.Click("main button")

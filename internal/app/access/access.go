@@ -9,11 +9,13 @@ import (
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/aws/store"
+	"github.com/paraph/paraph/internal/document"
 )
 
-// Caller is a person in the dashboard, or an API key. The zero Caller may do nothing.
+// Caller is a member in the dashboard, or an API key. The zero Caller may do nothing.
 type Caller struct {
 	account *account.Account
+	member  *account.Member
 	key     *account.Key
 	actor   audit.Actor
 	receipt func(result any) (store.Write, error)
@@ -26,10 +28,18 @@ func (o Origin) actor(name string) audit.Actor {
 	return audit.Actor{Name: name, IPAddress: o.IPAddress, UserAgent: o.UserAgent}
 }
 
-// Owner is the person who has logged in to an account.
-func Owner(a *account.Account, from Origin) Caller {
-	return Caller{account: a, actor: from.actor("owner")}
+// AsMember is a person who has logged in to an account.
+func AsMember(a *account.Account, m *account.Member, from Origin) Caller {
+	actor := from.actor("member:" + m.Email)
+	if m.ID == a.ID {
+		actor.Name = "owner"
+	}
+	actor.Email = m.Email
+	return Caller{account: a, member: m, actor: actor}
 }
+
+// Owner is the account's first address as an admin, whatever has become of it. The operator's commands act as it.
+func Owner(a *account.Account, from Origin) Caller { return AsMember(a, a.FirstMember(), from) }
 
 // WithKey is whoever has shown one of an account's keys.
 func WithKey(a *account.Account, key *account.Key, from Origin) Caller {
@@ -38,6 +48,18 @@ func WithKey(a *account.Account, key *account.Key, from Origin) Caller {
 
 // Account returns the account in which the caller acts. It is nil for the zero Caller.
 func (c Caller) Account() *account.Account { return c.account }
+
+// Member returns the person who calls. It is nil for a key and for a public link.
+func (c Caller) Member() *account.Member { return c.member }
+
+// Makes returns the owner of what the caller makes in a mode.
+func (c Caller) Makes(mode account.Mode) document.Owner {
+	owner := document.Owner{AccountID: c.account.ID, Mode: mode, ViaAPI: c.key != nil}
+	if c.member != nil {
+		owner.Sender = c.member.Person
+	}
+	return owner
+}
 
 // Key returns the caller's API key. It is nil for a person.
 func (c Caller) Key() *account.Key { return c.key }
@@ -61,14 +83,22 @@ func (c Caller) WithReceipt(receipt func(result any) (store.Write, error)) Calle
 	return c
 }
 
-// Authorise refuses a caller who lacks the permission. What it returns reaches only the caller's account and mode.
+// Authorise refuses a caller who lacks the permission. What it returns reaches only the caller's account and mode,
+// and a sender's own documents.
 func (c Caller) Authorise(p Permission) (store.Caller, error) {
 	if err := c.Check(p); err != nil {
 		return store.Caller{}, err
 	}
+	return c.reach(), nil
+}
+
+func (c Caller) reach() store.Caller {
 	as := store.Caller{Actor: c.actor, Account: c.account, Receipt: c.receipt}
 	if c.key != nil {
 		as.Mode = c.key.Mode
 	}
-	return as, nil
+	if c.member != nil && c.member.Role == account.Sender {
+		as.OnlyOf = c.member.ID
+	}
+	return as
 }

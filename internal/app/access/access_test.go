@@ -14,6 +14,7 @@ import (
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/app/keys"
 	"github.com/paraph/paraph/internal/app/login"
+	"github.com/paraph/paraph/internal/app/members"
 	"github.com/paraph/paraph/internal/app/publiclinks"
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/app/testmode"
@@ -32,10 +33,11 @@ func TestEveryUseCaseRefusesACallerWhoIsNobody(t *testing.T) {
 	// These make a caller, come before there is one, are the operator's, or take a link's visit in its place.
 	withoutCaller := []string{
 		"*keys.Service.Authenticate", "*login.Service.Authenticate", "*login.Service.MailLink", "*login.Service.Peek",
+		"*login.Service.EnterAccount", "*login.Service.Prove", "*login.Service.EndEverywhere",
 		"*login.Service.Enter", "*login.Service.Link", "*login.Service.EndAll", "*documents.Service.CertificateFor",
 	}
 	for _, service := range []any{
-		&batches.Service{},
+		&batches.Service{}, &members.Service{},
 		&documents.Service{}, &endpoints.Service{}, &idempotency.Service{}, &keys.Service{}, &login.Service{}, &templates.Service{}, &testmode.Service{}, &publiclinks.Service{},
 	} {
 		for method, call := range reflect.ValueOf(service).Methods() {

@@ -2,7 +2,11 @@ package access
 
 import "github.com/paraph/paraph/internal/document"
 
-// Person is whom signers are told of when this caller sends or hosts.
+// Person is whom signers are told of when this caller sends or hosts. A key speaks as the account's contact.
 func (c Caller) Person() document.Person {
-	return document.Person{Email: c.Account().Email}
+	person := c.account.Contact()
+	if c.member != nil {
+		person = c.member.Person
+	}
+	return document.Person{Email: person.Email, Name: person.Name, Organisation: c.account.Name}
 }

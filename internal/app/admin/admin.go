@@ -75,13 +75,13 @@ func (a *Admin) SetQuota(ctx context.Context, email string, quota *int) (*accoun
 	return a.store.UpdateAccount(ctx, found.ID, func(changed *account.Account) { changed.MonthlyQuota = quota })
 }
 
-// LoginLink makes a link into an account's dashboard.
+// LoginLink makes a link into the dashboard for a member of any account.
 func (a *Admin) LoginLink(ctx context.Context, email string) (string, error) {
-	owner, err := a.Account(ctx, email)
-	if err != nil {
-		return "", err
+	link, err := a.logins.Link(ctx, email)
+	if errors.Is(err, login.ErrNoAccount) {
+		return "", fmt.Errorf("%s has no account: make one with `paraph admin account create`, or use `paraph admin member add`", email)
 	}
-	return a.logins.Link(ctx, owner)
+	return link, err
 }
 
 // LogOut ends all of an account's sessions and login links.

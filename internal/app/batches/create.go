@@ -66,11 +66,7 @@ func (s *Service) CheckRoom(ctx context.Context, by access.Caller, t document.Te
 	if err := by.CheckOn(t.Document, access.WriteAndSend); err != nil {
 		return err
 	}
-	return s.store.CheckRoom(ctx, by.Account(), ownerOf(by, t), rows)
-}
-
-func ownerOf(by access.Caller, t document.Template) document.Owner {
-	return document.Owner{AccountID: t.AccountID, Mode: t.Mode, ViaAPI: by.Key() != nil}
+	return s.store.CheckRoom(ctx, by.Account(), by.Makes(t.Mode), rows)
 }
 
 // start takes rows that are checked.
@@ -83,7 +79,7 @@ func (s *Service) start(ctx context.Context, by access.Caller, sender *templates
 	if err := s.CheckRoom(ctx, by, t, len(rows)); err != nil {
 		return nil, err
 	}
-	b := batch.New(ownerOf(by, t), as.Actor, t.ID, t.Name(), len(rows), now)
+	b := batch.New(by.Makes(t.Mode), as.Actor, t.ID, t.Name(), len(rows), now)
 	err = s.store.CreateBatch(ctx, as, b, t.Roles(), rows, func(ctx context.Context) error {
 		return sender.Freeze(ctx, b.FrozenID(), now.AddDate(0, 0, frozenDays))
 	})

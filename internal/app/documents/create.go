@@ -33,7 +33,7 @@ func (s *Service) Create(ctx context.Context, by access.Caller, draft Draft) (*d
 	if err != nil {
 		return nil, err
 	}
-	owner := document.Owner{AccountID: as.Account.ID, Mode: by.Mode(), ViaAPI: by.Key() != nil}
+	owner := by.Makes(by.Mode())
 	return s.store.Create(ctx, as, func(now time.Time) (*document.Document, []document.Event, error) {
 		d, events, err := document.New(owner, draft.File, now)
 		if err == nil {

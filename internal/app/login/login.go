@@ -1,4 +1,4 @@
-// Package login lets an account's owner into the dashboard: a single-use link is exchanged for a session.
+// Package login lets an account's members into the dashboard: a single-use link is exchanged for a session.
 package login
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
+	"github.com/paraph/paraph/internal/settings"
 )
 
 const (
@@ -34,6 +35,7 @@ var (
 	// ErrNoSession is a session that is unknown, ended or expired.
 	ErrNoSession = problem.New(problem.Unauthenticated, "login.no_session")
 
+	errNoMail       = problem.New(problem.Forbidden, "sso.required")
 	errTooManyLinks = problem.New(problem.RateLimited, "login.too_many_links")
 )
 
@@ -43,27 +45,28 @@ type Service struct {
 	keyring   *keyring.Keyring
 	queueMail func(ctx context.Context, email string) error
 	baseURL   string
-	now       func() time.Time
+	// noMail is set where single sign-on is required. A mailed link then opens nothing, and its session has ended.
+	noMail bool
+	now    func() time.Time
 }
 
 // New makes a Service. queueMail has a login link mailed, and does the same work for every address.
-func New(table *store.Store, secrets *keyring.Keyring, queueMail func(ctx context.Context, email string) error, baseURL string, now func() time.Time) *Service {
-	return &Service{store: table, keyring: secrets, queueMail: queueMail, baseURL: baseURL, now: now}
-}
-
-func (s *Service) pass(a *account.Account, life time.Duration) store.Pass {
-	return store.Pass{AccountID: a.ID, Epoch: a.SessionEpoch, ExpiresAt: s.now().Add(life)}
+func New(table *store.Store, secrets *keyring.Keyring, queueMail func(ctx context.Context, email string) error, s settings.Settings, now func() time.Time) *Service {
+	return &Service{store: table, keyring: secrets, queueMail: queueMail, baseURL: s.BaseURL, noMail: s.OIDCRequired, now: now}
 }
 
 // Link makes a login link for the operator to hand over.
-func (s *Service) Link(ctx context.Context, a *account.Account) (string, error) {
-	token := rand.Text()
-	return s.baseURL + "/app/login/" + token, s.store.CreateLogin(ctx, token, s.pass(a, LinkLife))
+func (s *Service) Link(ctx context.Context, email string) (string, error) {
+	token, _, err := s.issue(ctx, email, store.ByOperator)
+	return s.baseURL + "/app/login/" + token, err
 }
 
 // MailLink mails a login link. Neither its answer nor its time lets on whether the address has an account,
 // so the limit holds for every address.
 func (s *Service) MailLink(ctx context.Context, email string) error {
+	if s.noMail {
+		return errNoMail
+	}
 	email, err := address.Clean(email)
 	if err != nil {
 		return err
@@ -78,62 +81,79 @@ func (s *Service) MailLink(ctx context.Context, email string) error {
 	return s.queueMail(ctx, email)
 }
 
-// holder returns the account behind a pass that was just looked up, or the refusal if the pass no longer counts.
-func (s *Service) holder(ctx context.Context, p store.Pass, err error, refusal error) (*account.Account, error) {
-	var a *account.Account
+// holder returns the member behind a pass that was just looked up, or the refusal if the pass no longer counts.
+func (s *Service) holder(ctx context.Context, p store.Pass, err error, refusal error) (in account.Membership, _ error) {
 	if err == nil {
-		a, err = s.store.Account(ctx, p.AccountID)
+		in, err = s.store.Holder(ctx, p)
 	}
-	if errors.Is(err, store.ErrNotFound) || err == nil && a.SessionEpoch != p.Epoch {
-		return nil, refusal
+	if errors.Is(err, store.ErrNotFound) || err == nil && s.noMail && p.Proof == store.ByMail {
+		return in, refusal
 	}
 	if err != nil {
-		return nil, fmt.Errorf("looking up a login link or session: %w", err)
+		return in, fmt.Errorf("looking up a login link or session: %w", err)
 	}
-	return a, nil
+	return in, nil
 }
 
-// Peek says whose a link is without using it up, which is all that a mail scanner's visit does.
-func (s *Service) Peek(ctx context.Context, link string) (*account.Account, error) {
+// Peek says what a link opens without using it up, which is all that a mail scanner's visit does.
+func (s *Service) Peek(ctx context.Context, link string) (Offer, error) {
 	p, err := s.store.Login(ctx, link)
-	return s.holder(ctx, p, err, ErrLinkSpent)
+	in, err := s.holder(ctx, p, err, ErrLinkSpent)
+	if err != nil {
+		return Offer{}, err
+	}
+	choices, err := s.choices(ctx, p, in)
+	return Offer{in.Member.Email, choices}, err
 }
 
-// Enter uses up a link and returns a session's token.
+// Enter is EnterAccount for the account that the link was made for.
 func (s *Service) Enter(ctx context.Context, link string) (string, error) {
+	return s.EnterAccount(ctx, link, "")
+}
+
+// EnterAccount uses up a link and returns the token of a session in one of the accounts that it offers.
+// Without an id, that is the account which the link was made for.
+func (s *Service) EnterAccount(ctx context.Context, link, accountID string) (string, error) {
 	p, err := s.store.Login(ctx, link)
-	a, err := s.holder(ctx, p, err, ErrLinkSpent)
+	in, err := s.holder(ctx, p, err, ErrLinkSpent)
+	if err == nil {
+		in, err = s.choose(ctx, p, in, accountID)
+	}
 	if err != nil {
 		return "", err
 	}
 	session := rand.Text()
-	if err = s.store.ExchangeLogin(ctx, link, p, session, s.pass(a, SessionLife)); errors.Is(err, store.ErrNotFound) {
+	if err = s.store.ExchangeLogin(ctx, link, p, session, p.For(in, s.now().Add(SessionLife))); errors.Is(err, store.ErrNotFound) {
 		return "", ErrLinkSpent
 	}
 	return session, err
 }
 
-// Authenticate returns the caller behind a session.
-func (s *Service) Authenticate(ctx context.Context, session string, from access.Origin) (access.Caller, error) {
-	if session == "" {
-		return access.Caller{}, ErrNoSession
+func (s *Service) session(ctx context.Context, token string) (store.Pass, account.Membership, error) {
+	if token == "" {
+		return store.Pass{}, account.Membership{}, ErrNoSession
 	}
-	p, err := s.store.Session(ctx, session)
-	a, err := s.holder(ctx, p, err, ErrNoSession)
+	p, err := s.store.Session(ctx, token)
+	in, err := s.holder(ctx, p, err, ErrNoSession)
+	return p, in, err
+}
+
+// Authenticate returns the caller behind a session, with the role that they have now.
+func (s *Service) Authenticate(ctx context.Context, session string, from access.Origin) (access.Caller, error) {
+	_, in, err := s.session(ctx, session)
 	if err != nil {
 		return access.Caller{}, err
 	}
-	return access.Owner(a, from), nil
+	return access.AsMember(in.Account, in.Member, from), nil
 }
 
-// Leave ends the caller's session, and with everywhere all of the account's sessions and login links.
+// Leave ends the caller's session, and with everywhere all of their own sessions and login links.
 func (s *Service) Leave(ctx context.Context, by access.Caller, session string, everywhere bool) error {
-	as, err := by.Authorise(access.ManageAccount)
-	if err != nil {
+	if err := by.Check(access.ManageSelf); err != nil {
 		return err
 	}
 	if everywhere {
-		return s.EndAll(ctx, as.Account)
+		return s.EndEverywhere(ctx, by.Member().Email)
 	}
 	if err := s.store.EndSession(ctx, session); err != nil {
 		return fmt.Errorf("ending a session: %w", err)

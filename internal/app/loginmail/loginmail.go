@@ -45,7 +45,10 @@ func (s *Service) Queue(ctx context.Context, email string) error {
 	if err != nil {
 		return err
 	}
-	mail := &store.Mail{ID: uuid.NewString(), Kind: store.LoginMail, Secret: secret}
+	return s.queue(ctx, &store.Mail{ID: uuid.NewString(), Kind: store.LoginMail, Secret: secret})
+}
+
+func (s *Service) queue(ctx context.Context, mail *store.Mail) error {
 	if err := s.store.QueueMail(ctx, mail); err != nil {
 		return err
 	}
@@ -55,7 +58,7 @@ func (s *Service) Queue(ctx context.Context, email string) error {
 	return nil
 }
 
-// Token returns the token of a login mail that the caller has claimed.
+// Token returns the token of a login mail or an invitation that the caller has claimed.
 // The first call trades the mail's address for an account and a token, and stores them for any later attempt.
 func (s *Service) Token(ctx context.Context, mail *store.Mail) (string, error) {
 	if mail.AccountID == "" {
@@ -63,7 +66,7 @@ func (s *Service) Token(ctx context.Context, mail *store.Mail) (string, error) {
 			return "", err
 		}
 	}
-	token, err := s.keyring.Decrypt(ctx, mail.Secret, store.LoginMail)
+	token, err := s.keyring.Decrypt(ctx, mail.Secret, mail.Kind)
 	return string(token), err
 }
 
@@ -72,22 +75,22 @@ func (s *Service) issue(ctx context.Context, mail *store.Mail) error {
 	if err != nil {
 		return err
 	}
-	owner, err := s.store.AccountOf(ctx, string(email))
-	if errors.Is(err, store.ErrNotFound) {
-		return ErrNoLink
-	}
+	choices, err := s.store.Memberships(ctx, string(email))
 	if err != nil {
 		return err
+	}
+	if len(choices) == 0 {
+		return ErrNoLink
 	}
 	token := rand.Text()
 	secret, err := s.keyring.Encrypt(ctx, []byte(token), store.LoginMail)
 	if err != nil {
 		return err
 	}
-	pass := store.Pass{AccountID: owner.ID, Epoch: owner.SessionEpoch, ExpiresAt: mail.CreatedAt.Add(Lifetime)}
+	pass := store.NewPass(choices[0], mail.CreatedAt.Add(Lifetime))
 	if err := s.store.CreateLogin(ctx, token, pass); err != nil {
 		return err
 	}
-	mail.AccountID, mail.Secret = owner.ID, secret
+	mail.AccountID, mail.MemberID, mail.Secret = pass.AccountID, pass.MemberID, secret
 	return s.store.SaveMail(ctx, mail)
 }

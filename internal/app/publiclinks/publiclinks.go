@@ -51,7 +51,7 @@ func (s *Service) Set(ctx context.Context, by access.Caller, templateID string, 
 		if sender.Template.Version != t.Version {
 			return nil, store.ErrConflict
 		}
-		owner := document.Owner{AccountID: t.AccountID, Mode: t.Mode, ViaAPI: by.Key() != nil}
+		owner := by.Makes(t.Mode)
 		return t.SetPublicLink(owner, others, variables, func(use document.Use) error {
 			_, err := sender.Check(use)
 			return err

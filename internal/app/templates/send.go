@@ -86,7 +86,7 @@ type Order struct {
 
 func (s *Sender) making(order Order) document.Making {
 	return document.Making{
-		ID: order.DocumentID, Owner: ownerOf(s.by, s.Template.Mode), Sender: s.by.Person(), ViaDashboard: s.by.Key() == nil && !order.NoQuota,
+		ID: order.DocumentID, Owner: s.by.Makes(s.Template.Mode), Sender: s.by.Person(), ViaDashboard: s.by.Key() == nil && !order.NoQuota,
 		Layout: s.Layout, Typesetter: s.service.setter, Adjust: order.Adjust,
 	}
 }

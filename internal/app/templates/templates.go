@@ -56,7 +56,7 @@ func (s *Service) Create(ctx context.Context, by access.Caller, spec Spec) (docu
 	if err != nil {
 		return document.Template{}, err
 	}
-	t, events, err := document.NewTemplate(uuid.NewString(), ownerOf(by, from.Mode), from, layout, spec.Name, spec.Roles, s.now())
+	t, events, err := document.NewTemplate(uuid.NewString(), by.Makes(from.Mode), from, layout, spec.Name, spec.Roles, s.now())
 	if err != nil {
 		return document.Template{}, err
 	}
@@ -65,10 +65,6 @@ func (s *Service) Create(ctx context.Context, by access.Caller, spec Spec) (docu
 		s.startConversion(ctx, t.Document)
 	}
 	return t, goneAs(err, document.ErrNotFound)
-}
-
-func ownerOf(by access.Caller, mode account.Mode) document.Owner {
-	return document.Owner{AccountID: by.Account().ID, Mode: mode, ViaAPI: by.Key() != nil}
 }
 
 func (s *Service) source(ctx context.Context, as store.Caller, id string) (*document.Document, *document.Layout, error) {

@@ -8,6 +8,7 @@ const (
 	Run
 	SealRecord
 	Account
+	Member
 	Address
 	Key
 	Endpoints
@@ -64,6 +65,7 @@ var kinds = [...]row{
 	// 4: a signer can approve, take part in person with a host, and forward their turn. A draft can be a template, and a document can come
 	// from one, with copied originals and fields that follow their placeholders. A tombstone can be a reservation.
 	// The sender and a host have names, and the sender an organisation. A signer and someone in cc can have chosen a language.
+	// Adds the member who made it.
 	Document:     {name: "document", current: 4},
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},
@@ -72,15 +74,19 @@ var kinds = [...]row{
 	// 3: adds the count of approvers, who are not among the signers.
 	SealRecord: {name: "seal record", current: 3},
 	// 2: adds the days of retention.
-	Account:   {name: "account", current: 2},
+	// 3: adds a name, a brand, the contact, and since when the members are stored.
+	Account:   {name: "account", current: 3},
+	Member:    {name: "member", current: 1},
 	Address:   {name: "address", current: 1},
 	Key:       {name: "key", current: 1},
 	Endpoints: {name: "endpoints", current: 1},
 	// 2: a failure is a message id with arguments.
 	Delivery: {name: "delivery", current: 2, upgrades: []func(any){1: deliveryFailuresToTexts}},
 	// 2: adds the cause of trouble. A login mail can hold an address in place of an account and a token.
-	Mail:        {name: "mail", current: 2},
-	Pass:        {name: "pass", current: 1},
+	// 3: a login mail names its member, and a mail can invite one.
+	Mail: {name: "mail", current: 3},
+	// 2: names the member, and how they were proved, and can be confined to one account.
+	Pass:        {name: "pass", current: 2},
 	Walk:        {name: "walk", current: 1},
 	Receipt:     {name: "receipt", current: 1},
 	Review:      {name: "review", current: 1},

@@ -12,43 +12,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
 	"github.com/paraph/paraph/internal/account"
-	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/telemetry"
 	"github.com/paraph/paraph/internal/topology"
 )
-
-// Caller is on whose behalf the store is used. It sees only its own documents, and its changes are audited in its name.
-type Caller struct {
-	Actor audit.Actor
-	// Account is nil for Paraph's own work and for signers, whose link names the document.
-	Account *account.Account
-	// Mode is empty for a caller who sees both modes.
-	Mode account.Mode
-	// Receipt, if set, makes the stored answer to an idempotent request from its result.
-	// It is written in the same transaction as the change.
-	Receipt func(result any) (Write, error)
-	// Also holds further writes for the transaction of a document's commit.
-	Also []Write
-}
-
-// System is Paraph working by itself.
-var System = Caller{Actor: audit.System}
-
-func (c Caller) sees(d *document.Document) bool {
-	return (c.Account == nil || c.Account.ID == d.AccountID) && (c.Mode == "" || c.Mode == d.Mode)
-}
-
-// withReceipt adds the caller's receipt, if it wants one, to the writes of a change.
-func (c Caller) withReceipt(result any, writes ...Write) ([]Write, error) {
-	if c.Receipt == nil {
-		return writes, nil
-	}
-	receipt, err := c.Receipt(result)
-	return append(writes, receipt), err
-}
 
 func documentPartition(id string) string { return "DOC#" + id }
 

@@ -33,6 +33,7 @@ var erasureRules = map[string]erasureRule{
 	"ACCOUNT": {covers: coveredByKey}, "ENDPOINTS": {covers: coveredByKey}, "KEY": {coveredByValue, eraseSecond}, "ADDRESS": {coveredByValue, eraseLast},
 	"PENDING": {covers: coveredByKey}, "QUOTA": {covers: coveredByKey}, "TESTS": {covers: coveredByKey}, "RATE": {covers: coveredByKey},
 	"LOGIN": {covers: coveredByValue}, "SESSION": {covers: coveredByValue}, "REVIEW": {covers: coveredByKey},
+	"MEMBER": {covers: coveredByKey}, "MEMBERSHIP": {covers: coveredByValue},
 
 	// An address's count across all links belongs to no account. It is a hash with times, and expires in a day.
 	"LINKREQUEST": {covers: coveredByValue}, "LINKLIMIT": {covers: coveredByKey},

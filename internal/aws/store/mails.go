@@ -12,6 +12,7 @@ import (
 // The kinds of mail that no document causes.
 const (
 	EndpointDisabledMail = "endpoint_disabled"
+	MemberInvitationMail = "member_invitation"
 	LoginMail            = "login"
 )
 
@@ -25,6 +26,9 @@ type Mail struct {
 	// SignerID or CopyID is the recipient. With neither, the mail goes to the account's owner.
 	SignerID string `json:"signer_id,omitempty"`
 	CopyID   string `json:"copy_id,omitempty"`
+	// MemberID is the recipient of a login mail or an invitation, and InviterID the member who invited them.
+	MemberID  string `json:"member_id,omitempty"`
+	InviterID string `json:"inviter_id,omitempty"`
 	// AboutSignerID is the signer whose event caused the mail.
 	AboutSignerID string `json:"about_signer_id,omitempty"`
 	EndpointID    string `json:"endpoint_id,omitempty"`

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -11,10 +12,51 @@ import (
 // Pass is a login link or a session. Only the hash of its token is stored.
 type Pass struct {
 	AccountID string `json:"account_id"`
+	// MemberID is empty in a pass from before accounts had members, which is the first address's.
+	MemberID string `json:"member_id,omitempty"`
+	// MemberEpoch is the member's SessionEpoch when the pass was made.
+	MemberEpoch int64 `json:"member_epoch,omitempty"`
+	// Confined opens none of the address's other accounts.
+	Confined bool `json:"confined,omitempty"`
+	// Proof is how the address was proved.
+	Proof Proof `json:"proof,omitempty"`
 	// Epoch is the account's SessionEpoch when the pass was made.
 	Epoch     int       `json:"epoch"`
 	ExpiresAt time.Time `json:"expires_at"`
 	Used      bool      `json:"used,omitempty"`
+}
+
+// Proof is how someone has shown that an address is theirs.
+type Proof string
+
+// The proofs.
+const (
+	ByMail         Proof = ""
+	ByOperator     Proof = "operator"
+	BySingleSignOn Proof = "sso"
+)
+
+// For makes a pass that follows from this one.
+func (p Pass) For(in account.Membership, expiresAt time.Time) Pass {
+	next := NewPass(in, expiresAt)
+	next.Confined, next.Proof = p.Confined, p.Proof
+	return next
+}
+
+// NewPass makes a pass for a member.
+func NewPass(in account.Membership, expiresAt time.Time) Pass {
+	return Pass{
+		AccountID: in.Account.ID, Epoch: in.Account.SessionEpoch, MemberID: in.Member.ID, MemberEpoch: in.Member.SessionEpoch, ExpiresAt: expiresAt,
+	}
+}
+
+// Holder returns the member whose pass it is, or ErrNotFound if they were removed or logged out since it was made.
+func (s *Store) Holder(ctx context.Context, p Pass) (account.Membership, error) {
+	in, err := s.Membership(ctx, p.AccountID, cmp.Or(p.MemberID, p.AccountID))
+	if err == nil && (in.Account.SessionEpoch != p.Epoch || in.Member.SessionEpoch != p.MemberEpoch) {
+		err = ErrNotFound
+	}
+	return in, err
 }
 
 func loginKey(token string) key { return key{"LOGIN#" + account.HashSecret(token), "LOGIN"} }
@@ -57,6 +99,11 @@ func (s *Store) ExchangeLogin(ctx context.Context, loginToken string, login Pass
 // Session returns a session that has not expired, or ErrNotFound.
 func (s *Store) Session(ctx context.Context, token string) (Pass, error) {
 	return s.pass(ctx, sessionKey(token))
+}
+
+// ReplaceSession ends one session and stores another.
+func (s *Store) ReplaceSession(ctx context.Context, old, token string, p Pass) error {
+	return s.apply(ctx, s.put(passItem(sessionKey(token), 1, p)), s.remove(sessionKey(old)))
 }
 
 // EndSession removes a session, if it is there.

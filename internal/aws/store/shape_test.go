@@ -30,6 +30,7 @@ func TestStoredShapesMatchTheirFormats(t *testing.T) {
 	formattest.Pin[Walk](t, format.Walk)
 	formattest.Pin[SealRecord](t, format.SealRecord)
 	formattest.Pin[account.Account](t, format.Account)
+	formattest.Pin[account.Member](t, format.Member)
 	formattest.Pin[string](t, format.Address)
 	formattest.Pin[account.Key](t, format.Key)
 	formattest.Pin[webhook.Endpoints](t, format.Endpoints)

@@ -10,6 +10,7 @@ import (
 	"github.com/paraph/paraph/internal/app/keys"
 	"github.com/paraph/paraph/internal/app/login"
 	"github.com/paraph/paraph/internal/app/loginmail"
+	"github.com/paraph/paraph/internal/app/members"
 	"github.com/paraph/paraph/internal/app/signing"
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/aws/sealkey"
@@ -51,8 +52,11 @@ func Keys(b *backend.Backend) *keys.Service {
 
 // Logins returns the use cases of login links and sessions.
 func Logins(b *backend.Backend) *login.Service {
-	return login.New(b.Store, b.Keyring, LoginMails(b).Queue, b.Settings.BaseURL, b.Now)
+	return login.New(b.Store, b.Keyring, LoginMails(b).Queue, b.Settings, b.Now)
 }
+
+// Members returns the use cases for an account's members.
+func Members(b *backend.Backend) *members.Service { return members.New(b.Store, LoginMails(b), b.Now) }
 
 // LoginMails returns what queues the mail with a login link.
 func LoginMails(b *backend.Backend) *loginmail.Service {
