@@ -166,6 +166,7 @@ func webFunctions() []Function {
 			Grants: slices.Concat(
 				commits, deletesItems, queriesTable, readsSecret, redeemsLogins, feeds(Mail, Webhook, Scan, Batch), readsArchive,
 				reads(SettingsPrefix, UploadPrefix, ScanPrefix, DocumentPrefix), writes(UploadPrefix, ScanPrefix, DocumentPrefix),
+				writes(AccountLogoPrefix), deletes(AccountLogoPrefix),
 			),
 		},
 		{

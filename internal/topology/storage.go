@@ -32,7 +32,7 @@ const (
 	ConvertPrefix  = "convert/"   // a clean DOCX on its way to becoming a PDF
 	InspectPrefix  = "inspect/"   // a clean PDF on its way to becoming the working file, or why a DOCX gave none
 	DocumentPrefix = "documents/" // working file, page geometry, marks, and a test document's seal
-	SettingsPrefix = "settings/"  // the seal certificates and the logo
+	SettingsPrefix = "settings/"  // the seal certificates and the logos
 )
 
 // ErasurePrefix holds the records of what was erased. They lie outside the table, so that no restore undoes one.
@@ -40,6 +40,9 @@ const ErasurePrefix = "erasures/"
 
 // BrandPrefix is the part of SettingsPrefix that anyone may see.
 const BrandPrefix = SettingsPrefix + "brand/"
+
+// AccountLogoPrefix is followed by an account's id. The dashboard can write there, and to no other setting.
+const AccountLogoPrefix = BrandPrefix + "accounts/"
 
 // DocumentPrefixes returns every prefix under which a document can own objects in the files bucket.
 func DocumentPrefixes() []string {

@@ -9,6 +9,7 @@ import (
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/batches"
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/app/endpoints"
 	"github.com/paraph/paraph/internal/app/idempotency"
@@ -37,7 +38,7 @@ func TestEveryUseCaseRefusesACallerWhoIsNobody(t *testing.T) {
 		"*login.Service.Enter", "*login.Service.Link", "*login.Service.EndAll", "*documents.Service.CertificateFor",
 	}
 	for _, service := range []any{
-		&batches.Service{}, &members.Service{},
+		&batches.Service{}, &brand.Service{}, &members.Service{},
 		&documents.Service{}, &endpoints.Service{}, &idempotency.Service{}, &keys.Service{}, &login.Service{}, &templates.Service{}, &testmode.Service{}, &publiclinks.Service{},
 	} {
 		for method, call := range reflect.ValueOf(service).Methods() {

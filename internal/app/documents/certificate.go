@@ -58,6 +58,9 @@ func (s *Service) certificateOnDemand(ctx context.Context, d *document.Document)
 	if facts.Filled, err = s.files.Filled(ctx, d); err != nil {
 		return nil, fmt.Errorf("reading the signers' marks for the certificate: %w", err)
 	}
+	if facts.Letterhead, err = s.site.Brands.Letterhead(ctx, d.AccountID); err != nil {
+		return nil, err
+	}
 	fonts, err := s.fonts()
 	if err != nil {
 		return nil, fmt.Errorf("loading fonts for the certificate: %w", err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/app/links"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/aws/sealkey"
@@ -34,10 +35,11 @@ type Service struct {
 	now      func() time.Time
 }
 
-// Site is what a certificate needs to know of the stack.
+// Site is what a certificate or a report needs to know of the stack.
 type Site struct {
 	VerifyURL string
 	Language  lang.Language
+	Brands    *brand.Brands
 }
 
 // New makes a Service. Only the audit report, the certificate and a field with a value ask for the fonts.

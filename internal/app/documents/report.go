@@ -88,6 +88,9 @@ func (s *Service) layReport(ctx context.Context, facts report.Evidence, language
 	if err != nil && (!facts.Disputed || !errors.Is(err, files.ErrNotFound)) {
 		return nil, fmt.Errorf("reading the signers' marks for the audit report: %w", err)
 	}
+	if facts.Letterhead, err = s.site.Brands.Letterhead(ctx, facts.Document.AccountID); err != nil {
+		return nil, err
+	}
 	fonts, err := s.fonts()
 	if err != nil {
 		return nil, fmt.Errorf("loading fonts for the audit report: %w", err)

@@ -51,6 +51,8 @@ type Offer struct {
 	Title  string
 	Sender document.Person
 	Mode   account.Mode
+	// AccountID chooses the pages' brand.
+	AccountID string
 }
 
 // visit is a link that has not ended.
@@ -77,7 +79,7 @@ func (v *Visits) find(ctx context.Context, templateID, linkID string) (visit, er
 	if err != nil {
 		return visit{}, err
 	}
-	return visit{Offer{v.links.Public(t.ID, t.Reuse.Link), t.PublicTitle(), document.Person{Email: a.Email}, t.Mode}, t, t.Reuse.Link, a}, nil
+	return visit{Offer{v.links.Public(t.ID, t.Reuse.Link), t.PublicTitle(), document.Person{Email: a.Email}, t.Mode, a.ID}, t, t.Reuse.Link, a}, nil
 }
 
 func (v *Visits) findByToken(ctx context.Context, token string) (visit, error) {

@@ -35,3 +35,28 @@ func (f *Files) Logo(ctx context.Context) (Logo, error) {
 
 // RemoveLogo removes the logo, if there is one.
 func (f *Files) RemoveLogo(ctx context.Context) error { return f.remove(ctx, logoKey) }
+
+func accountLogos(accountID string) string { return topology.AccountLogoPrefix + accountID + "/" }
+
+func accountLogoKey(accountID, hash string) string { return accountLogos(accountID) + hash + ".png" }
+
+// SaveAccountLogo stores a PNG under its hash, and returns that.
+func (f *Files) SaveAccountLogo(ctx context.Context, accountID string, png []byte) (string, error) {
+	hash := Hash(png)
+	return hash, f.write(ctx, accountLogoKey(accountID, hash), "image/png", png)
+}
+
+// AccountLogo returns an account's PNG with this hash, or ErrNotFound.
+func (f *Files) AccountLogo(ctx context.Context, accountID, hash string) ([]byte, error) {
+	return f.readVerified(ctx, f.in(accountLogoKey(accountID, hash)), hash)
+}
+
+// RemoveAccountLogo leaves an old version, which a restore brings back with the other settings.
+func (f *Files) RemoveAccountLogo(ctx context.Context, accountID, hash string) error {
+	return f.remove(ctx, accountLogoKey(accountID, hash))
+}
+
+// EraseAccountLogos removes every version of each logo that an account has had, for good.
+func (f *Files) EraseAccountLogos(ctx context.Context, accountID string) error {
+	return f.erase(ctx, accountLogos(accountID))
+}

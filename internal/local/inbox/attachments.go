@@ -60,7 +60,7 @@ func (s shelf) get(hash string) ([]byte, bool) {
 func (s shelf) keepNewest(messages []Message) error {
 	kept, total := map[string]bool{}, 0
 	for _, message := range slices.Backward(messages) {
-		for _, a := range message.Attachments {
+		for _, a := range message.files() {
 			if !kept[a.SHA256] && total <= maxAttachedBytes {
 				total += a.Size
 				kept[a.SHA256] = total <= maxAttachedBytes
@@ -85,8 +85,8 @@ func (in *Inbox) attachment(hash string) (a Attachment, found bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	for _, message := range slices.Backward(in.messages) {
-		if i := slices.IndexFunc(message.Attachments, func(a Attachment) bool { return a.SHA256 == hash }); i >= 0 {
-			a = message.Attachments[i]
+		if i := slices.IndexFunc(message.files(), func(a Attachment) bool { return a.SHA256 == hash }); i >= 0 {
+			a = message.files()[i]
 			a.content, found = in.shelf.get(hash)
 			return a, found
 		}

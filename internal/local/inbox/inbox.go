@@ -30,7 +30,11 @@ type Message struct {
 	SentAt  time.Time `json:"sent_at"`
 
 	Attachments []Attachment `json:"attachments,omitempty"`
+	// Pictures are those that the HTML shows. The Filename of each is its content id.
+	Pictures []Attachment `json:"pictures,omitempty"`
 }
+
+func (m Message) files() []Attachment { return slices.Concat(m.Attachments, m.Pictures) }
 
 type line struct {
 	Version int `json:"version"`
@@ -84,11 +88,13 @@ func (in *Inbox) Record(request []byte, now time.Time) error {
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	for i, a := range message.Attachments {
-		if err := in.shelf.put(a); err != nil {
-			return err
+	for _, files := range [][]Attachment{message.Attachments, message.Pictures} {
+		for i, a := range files {
+			if err := in.shelf.put(a); err != nil {
+				return err
+			}
+			files[i].content = nil
 		}
-		message.Attachments[i].content = nil
 	}
 	for _, to := range recipients {
 		message.To, message.SentAt = to, now.UTC()

@@ -42,7 +42,7 @@ func (in *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	switch {
 	case r.URL.Query().Has("html"):
-		serveHTMLPart(w, r, messages)
+		in.serveHTMLPart(w, r, messages)
 	case r.URL.Query().Has("file"):
 		in.serveAttachment(w, r)
 	case strings.Contains(r.Header.Get("Accept"), "application/json"):
@@ -54,7 +54,7 @@ func (in *Inbox) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func serveHTMLPart(w http.ResponseWriter, r *http.Request, messages []Message) {
+func (in *Inbox) serveHTMLPart(w http.ResponseWriter, r *http.Request, messages []Message) {
 	number, err := strconv.Atoi(r.URL.Query().Get("html"))
 	if err != nil || number < 1 || number > len(messages) {
 		http.Error(w, "The inbox has no such message.", http.StatusNotFound)
@@ -62,7 +62,13 @@ func serveHTMLPart(w http.ResponseWriter, r *http.Request, messages []Message) {
 	}
 	// Like a mail program, run no script and load nothing.
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'")
-	_, _ = io.WriteString(w, messages[number-1].HTML)
+	html := messages[number-1].HTML
+	for _, picture := range messages[number-1].Pictures {
+		if kept, found := in.attachment(picture.SHA256); found {
+			html = strings.ReplaceAll(html, "cid:"+picture.Filename, "data:"+kept.ContentType+";base64,"+base64.StdEncoding.EncodeToString(kept.content))
+		}
+	}
+	_, _ = io.WriteString(w, html)
 }
 
 func (in *Inbox) serveAttachment(w http.ResponseWriter, r *http.Request) {

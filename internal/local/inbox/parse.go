@@ -48,7 +48,7 @@ func parseSendEmail(body []byte) (message Message, recipients []string, err erro
 	return message, recipients, err
 }
 
-// readPart keeps the first text and the first HTML that it finds, at any depth, and every attachment.
+// readPart keeps the first text and the first HTML that it finds, at any depth, and every attachment and picture.
 func (m *Message) readPart(header textproto.MIMEHeader, body io.Reader) error {
 	kind, parameters, err := mime.ParseMediaType(cmp.Or(header.Get("Content-Type"), "text/plain"))
 	disposition, about, _ := mime.ParseMediaType(header.Get("Content-Disposition")) // most parts have none
@@ -58,6 +58,10 @@ func (m *Message) readPart(header textproto.MIMEHeader, body io.Reader) error {
 		var content []byte
 		content, err = io.ReadAll(decoded(header, body))
 		m.Attachments = append(m.Attachments, newAttachment(about["filename"], kind, content))
+	case strings.HasPrefix(kind, "image/"):
+		var content []byte
+		content, err = io.ReadAll(decoded(header, body))
+		m.Pictures = append(m.Pictures, newAttachment(strings.Trim(header.Get("Content-ID"), "<>"), kind, content))
 	case strings.HasPrefix(kind, "multipart/"):
 		err = m.readParts(multipart.NewReader(body, parameters["boundary"]))
 	case kind == "text/plain" && m.Text == "":

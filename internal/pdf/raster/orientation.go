@@ -6,11 +6,11 @@ import (
 	"image"
 )
 
-// orientation says how stored pixels are put upright: rows and columns are swapped first, and then mirrored.
-type orientation struct{ swap, mirrorX, mirrorY bool }
+// Orientation says how stored pixels are put upright: rows and columns are swapped first, and then mirrored.
+type Orientation struct{ swap, mirrorX, mirrorY bool }
 
 // orientations has the values of the EXIF tag. Any other leaves a picture as it is.
-var orientations = map[uint16]orientation{
+var orientations = map[uint16]Orientation{
 	2: {mirrorX: true},
 	3: {mirrorX: true, mirrorY: true},
 	4: {mirrorY: true},
@@ -20,8 +20,37 @@ var orientations = map[uint16]orientation{
 	8: {swap: true, mirrorY: true},
 }
 
-// readOrientation looks for the eXIf chunk of a PNG.
-func readOrientation(file []byte) orientation {
+const exifPrefix = "Exif\x00\x00"
+
+// OrientationOf reads the EXIF data of a PNG or a JPEG.
+func OrientationOf(file []byte) Orientation {
+	switch {
+	case bytes.HasPrefix(file, []byte("\x89PNG\r\n\x1a\n")):
+		return pngOrientation(file)
+	case bytes.HasPrefix(file, []byte("\xff\xd8")):
+		return jpegOrientation(file)
+	}
+	return Orientation{}
+}
+
+// jpegOrientation looks through the segments before the pixels.
+func jpegOrientation(file []byte) Orientation {
+	const marker, head, app1, startOfScan = 2, 4, 0xe1, 0xda
+	for rest := file[marker:]; len(rest) >= head && rest[0] == 0xff && rest[1] != startOfScan; {
+		end := marker + int(binary.BigEndian.Uint16(rest[marker:]))
+		if end < head || end > len(rest) {
+			break
+		}
+		if exif, found := bytes.CutPrefix(rest[head:end], []byte(exifPrefix)); found && rest[1] == app1 {
+			return exifOrientation(exif)
+		}
+		rest = rest[end:]
+	}
+	return Orientation{}
+}
+
+// pngOrientation looks for the eXIf chunk of a PNG.
+func pngOrientation(file []byte) Orientation {
 	const signature, frame = 8, 12
 	for rest := file[signature:]; len(rest) >= frame; {
 		length := int(binary.BigEndian.Uint32(rest))
@@ -30,17 +59,17 @@ func readOrientation(file []byte) orientation {
 		}
 		if string(rest[4:8]) == "eXIf" {
 			// Some programs leave in the prefix that the data has in a JPEG.
-			return exifOrientation(bytes.TrimPrefix(rest[8:8+length], []byte("Exif\x00\x00")))
+			return exifOrientation(bytes.TrimPrefix(rest[8:8+length], []byte(exifPrefix)))
 		}
 		rest = rest[frame+length:]
 	}
-	return orientation{}
+	return Orientation{}
 }
 
-func exifOrientation(exif []byte) orientation {
+func exifOrientation(exif []byte) Orientation {
 	const header, entrySize, tag, typeLong = 8, 12, 0x0112, 4
 	if len(exif) < header {
-		return orientation{}
+		return Orientation{}
 	}
 	var order binary.ByteOrder = binary.BigEndian
 	if exif[0] == 'I' {
@@ -48,7 +77,7 @@ func exifOrientation(exif []byte) orientation {
 	}
 	first := int(order.Uint32(exif[4:])) + 2
 	if first > len(exif) {
-		return orientation{}
+		return Orientation{}
 	}
 	entries := exif[first:]
 	for range min(int(order.Uint16(exif[first-2:])), len(entries)/entrySize) {
@@ -61,25 +90,27 @@ func exifOrientation(exif []byte) orientation {
 			return orientations[order.Uint16(entries[8:])]
 		}
 	}
-	return orientation{}
+	return Orientation{}
 }
 
-func (o orientation) size(stored image.Point) image.Point {
+// Size returns the size of a picture once it is upright.
+func (o Orientation) Size(stored image.Point) image.Point {
 	if o.swap {
 		return image.Pt(stored.Y, stored.X)
 	}
 	return stored
 }
 
-func (o orientation) apply(stored *image.NRGBA) *image.NRGBA {
-	if o == (orientation{}) {
+// Apply puts a picture upright.
+func (o Orientation) Apply(stored *image.NRGBA) *image.NRGBA {
+	if o == (Orientation{}) {
 		return stored
 	}
-	size := o.size(stored.Rect.Size())
+	size := o.Size(stored.Rect.Size())
 	upright := image.NewNRGBA(image.Rectangle{Max: size})
 	for y := range stored.Rect.Dy() {
 		for x := range stored.Rect.Dx() {
-			to := o.size(image.Pt(x, y))
+			to := o.Size(image.Pt(x, y))
 			if o.mirrorX {
 				to.X = size.X - 1 - to.X
 			}

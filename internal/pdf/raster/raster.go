@@ -24,7 +24,7 @@ const (
 type Picture struct {
 	file        []byte
 	stored      image.Point
-	orientation orientation
+	orientation Orientation
 }
 
 // Open reads a PNG's size and orientation. It refuses one that is too large before any pixel is read.
@@ -36,11 +36,11 @@ func Open(file []byte) (Picture, error) {
 	if config.Width*config.Height > maxPixels {
 		return Picture{}, fmt.Errorf("a picture of %d by %d pixels is too large", config.Width, config.Height)
 	}
-	return Picture{file, image.Pt(config.Width, config.Height), readOrientation(file)}, nil
+	return Picture{file, image.Pt(config.Width, config.Height), OrientationOf(file)}, nil
 }
 
 // Size is the picture's size in pixels when it stands upright.
-func (p Picture) Size() image.Point { return p.orientation.size(p.stored) }
+func (p Picture) Size() image.Point { return p.orientation.Size(p.stored) }
 
 // Shrink returns the factor by which the picture is finer than a box of this size in points needs.
 func (p Picture) Shrink(width, height float64) int {
@@ -71,7 +71,7 @@ func (p Picture) Ink(shrink int) (ink *image.NRGBA, written bool, err error) {
 		ink, written = lift(decoded, whitePaper(p.stored), shrink)
 		written = written && paper.hasDark
 	}
-	return p.orientation.apply(ink), written, nil
+	return p.orientation.Apply(ink), written, nil
 }
 
 // lift measures how much each pixel darkens its paper, and averages that over squares of shrink pixels.

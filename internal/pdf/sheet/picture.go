@@ -1,10 +1,13 @@
 package sheet
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"image"
 	"image/color"
+	"image/draw"
+	"image/png"
 
 	"github.com/paraph/paraph/internal/pdf/raster"
 )
@@ -37,15 +40,15 @@ func newPicture(pixels *image.NRGBA) picture {
 }
 
 // Picture shows the ink of a PNG on white, as large as fits a box, at the box's left. It is decoration until it is Described.
-func (d *Document) Picture(png []byte, width, height float64) Block {
-	b, err := d.Ink(png, width, height)
+func (d *Document) Picture(file []byte, width, height float64) Block {
+	b, err := d.Ink(file, width, height)
 	d.err = cmp.Or(d.err, err)
 	return b
 }
 
 // Ink is Picture for a caller that can do without a picture which cannot be read.
-func (d *Document) Ink(png []byte, width, height float64) (Block, error) {
-	source, err := raster.Open(png)
+func (d *Document) Ink(file []byte, width, height float64) (Block, error) {
+	source, err := raster.Open(file)
 	if err != nil {
 		return Block{}, err
 	}
@@ -53,9 +56,24 @@ func (d *Document) Ink(png []byte, width, height float64) (Block, error) {
 	if err != nil {
 		return Block{}, err
 	}
+	return d.place(pixels, width, height), nil
+}
+
+// Artwork shows a small PNG with all of its colours, as large as fits a box. It is decoration until it is Described.
+func (d *Document) Artwork(file []byte, width, height float64) (Block, error) {
+	decoded, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		return Block{}, err
+	}
+	pixels := image.NewNRGBA(decoded.Bounds())
+	draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)
+	return d.place(pixels, width, height), nil
+}
+
+func (d *Document) place(pixels *image.NRGBA, width, height float64) Block {
 	size := pixels.Rect.Size()
 	d.pictures = append(d.pictures, newPicture(pixels))
 	scale := min(width/float64(size.X), height/float64(size.Y))
 	w, h := scale*float64(size.X), scale*float64(size.Y)
-	return drawn(fmt.Appendf(nil, "q %.3f 0 0 %.3f 0 %.3f cm /P%d Do Q\n", w, h, -(height+h)/2, len(d.pictures)), w, height, ""), nil
+	return drawn(fmt.Appendf(nil, "q %.3f 0 0 %.3f 0 %.3f cm /P%d Do Q\n", w, h, -(height+h)/2, len(d.pictures)), w, height, "")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/aws/sealkey"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/pdf"
@@ -25,7 +26,7 @@ func New(b *backend.Backend) (lambda.Handler, error) {
 		return nil, fmt.Errorf("loading the fonts: %w", err)
 	}
 	return seal.Handler(seal.Deps{
-		Store: b.Store, Files: b.Files, Keys: sealkey.New(b.AWS, b.Settings, b.Now), Fonts: fonts, Now: b.Now,
+		Store: b.Store, Files: b.Files, Keys: sealkey.New(b.AWS, b.Settings, b.Now), Fonts: fonts, Brands: brand.New(b.Store, b.Files, b.Settings), Now: b.Now,
 		LiveLevel: pdf.Level(level), TimestampURL: b.Settings.TimestampURL,
 		VerifyURL: b.Settings.VerifyURL(), Language: lang.Language(b.Settings.Language),
 	}), nil

@@ -36,7 +36,7 @@ func lazyFonts(b *backend.Backend) func() (*text.Fonts, error) {
 
 func documentsWith(b *backend.Backend, fonts func() (*text.Fonts, error)) *documents.Service {
 	return documents.New(b.Store, b.Files, b.Links, sealkey.New(b.AWS, b.Settings, b.Now), fonts,
-		documents.Site{VerifyURL: b.Settings.VerifyURL(), Language: lang.Language(b.Settings.Language)}, b.Now)
+		documents.Site{VerifyURL: b.Settings.VerifyURL(), Language: lang.Language(b.Settings.Language), Brands: Brands(b)}, b.Now)
 }
 
 // Endpoints returns the use cases of webhook endpoints, which admit the URLs that the guard does.

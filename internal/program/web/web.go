@@ -47,11 +47,11 @@ func With(guard post.Guard) backend.Program {
 func pages(b *backend.Backend, guard post.Guard) (http.Handler, error) {
 	switch b.Settings.Function {
 	case topology.Assets:
-		return assets.Handler(b.Settings.BrandColor, brand.New(b.Files)), nil
+		return assets.Handler(services.Brands(b)), nil
 	case topology.VerifyPage:
 		return verify.Handler(b.Settings, seals.New(b.Store, sealkey.New(b.AWS, b.Settings, b.Now))), nil
 	case topology.PublicPage:
-		return public.Handler(b.Settings, services.Visits(b)), nil
+		return public.Handler(b.Settings, services.Visits(b), services.Brands(b)), nil
 	case topology.SigningPage:
 		return signingPages(b)
 	case topology.SigningCertificate:
@@ -59,12 +59,13 @@ func pages(b *backend.Backend, guard post.Guard) (http.Handler, error) {
 		if err != nil {
 			return nil, err
 		}
-		return sign.CertificateHandler(b.Settings, service, services.Documents(b))
+		return sign.CertificateHandler(b.Settings, service, services.Documents(b), services.Brands(b)), nil
 	case topology.Dashboard, topology.DashboardReport, topology.DashboardEvidence, topology.DashboardCertificate:
 		previews, err := Previews(b)
 		return dashboard.Handler(b.Settings, dashboard.Services{
 			Logins: services.Logins(b), Keys: services.Keys(b), Documents: services.Documents(b), Templates: services.Templates(b), Batches: services.Batches(b), PublicLinks: services.PublicLinks(b),
 			Endpoints: services.Endpoints(b, guard), Previews: previews, Forms: idempotency.NewForms(b.Store, b.Keyring),
+			Brands: services.Brands(b), Branding: brand.NewService(b.Store, b.Files),
 		}, b.Now), err
 	}
 	return nil, fmt.Errorf("web: there are no pages for %q", b.Settings.Function)
@@ -79,7 +80,7 @@ func signingPages(b *backend.Backend) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sign.Handler(b.Settings, service, previews, b.Now)
+	return sign.Handler(b.Settings, service, previews, services.Brands(b), b.Now), nil
 }
 
 // Previews returns what draws the pages of documents.

@@ -26,6 +26,8 @@ type Facts struct {
 	VerifyURL string
 	// Language is the stack's, in which the sender and all signers without one of their own get their mail.
 	Language lang.Language
+	// Letterhead is the brand of the sender's account.
+	Letterhead style.Letterhead
 	// At is when the certificate is made.
 	At time.Time
 }
@@ -35,14 +37,15 @@ type certificate struct {
 	doc      *document.Document
 	trail    []audit.Entry
 	language lang.Language
+	head     style.Letterhead
 }
 
 // Lay sets the pages. Nothing that a sender or a signer entered makes it fail.
 func Lay(facts Facts, fonts *text.Fonts) (*sheet.Document, error) {
 	d, title := facts.Document, lang.T("certificate.title")
-	c := &certificate{sheet.New(fonts), d, facts.Trail, languageOf(d, facts.Language)}
+	c := &certificate{sheet.New(fonts), d, facts.Trail, languageOf(d, facts.Language), facts.Letterhead}
 	c.About = sheet.About{Title: c.say(title) + ": " + d.Filename, Language: string(c.language), Created: facts.At}
-	c.Margins = style.Margins(c.Document, c.language, title, d.ID, d.Mode == account.Test)
+	c.Margins = style.Margins(c.Document, c.language, title, d.ID, c.head.Header(c.Document, c.language, d.SentBy().Email, d.Mode == account.Test))
 	check, err := c.check(facts.VerifyURL)
 	if err != nil {
 		return nil, err
@@ -68,7 +71,7 @@ func languageOf(d *document.Document, senders lang.Language) lang.Language {
 
 func (c *certificate) masthead(title lang.Text) {
 	c.Add(sheet.Stack(
-		c.words(title, sheet.Width, style.Title).As(sheet.Title),
+		c.words(title, sheet.Width, style.Tinted(style.Title, c.head.Accent())).As(sheet.Title),
 		c.Text(style.OneLine(c.doc.Filename), sheet.Width, text.Style{Size: 12, Color: style.Ink}).Padded(2, 8),
 	))
 	if c.doc.Mode == account.Test {

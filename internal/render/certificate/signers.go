@@ -24,9 +24,9 @@ func (c *certificate) signers(filled []document.FilledField) {
 	for i, s := range c.doc.Signers {
 		cards = append(cards, c.signer(i+1, s, filled)...)
 	}
-	opening := style.Heading(c.Document, c.say(c.signersHeading())).Padded(14, 0)
+	opening := style.Heading(c.Document, c.say(c.signersHeading()), c.head.Accent()).Padded(14, 0)
 	c.Flow(opening, func() sheet.Block {
-		return style.Heading(c.Document, c.say(lang.T("certificate.signers_continued"))).Decoration()
+		return style.Heading(c.Document, c.say(lang.T("certificate.signers_continued")), c.head.Accent()).Decoration()
 	}, cards)
 }
 
@@ -55,7 +55,7 @@ func (c *certificate) signer(number int, s document.Signer, filled []document.Fi
 		sheet.Overlay(facts, c.mark(s, filled).At(factsWidth+gutter, 0)),
 		c.rows(signerLabels, sheet.Width-numberWidth, below...),
 	)
-	place := c.Text(strconv.Itoa(number), numberWidth, style.Tinted(name, style.Blue)).Decoration()
+	place := c.Text(strconv.Itoa(number), numberWidth, style.Tinted(name, c.head.Accent())).Decoration()
 	blocks := []sheet.Block{sheet.Overlay(place, card.At(numberWidth, 0)).Padded(6, 0)}
 	for _, f := range filled {
 		if file := f.Mark.File; file != nil && f.Field.SignerID == s.ID {

@@ -25,6 +25,8 @@ type Evidence struct {
 	// Trail is read after Document. Entries newer than Document are left out, so that the report shows one moment.
 	Trail  []audit.Entry
 	Filled []document.FilledField
+	// Letterhead is the brand of the sender's account.
+	Letterhead style.Letterhead
 	// At is when the report is made.
 	At time.Time
 	// Disputed is set if the table disagrees with the evidence that was stored at completion.
@@ -37,13 +39,14 @@ type report struct {
 	*sheet.Document
 	doc      *document.Document
 	language lang.Language
+	accent   sheet.Color
 }
 
 var title = lang.T("report.audit_report")
 
 // Lay sets the report on a document in any status.
 func Lay(e Evidence, language lang.Language, fonts *text.Fonts) (*sheet.Document, error) {
-	r := &report{sheet.New(fonts), e.Document, language}
+	r := &report{sheet.New(fonts), e.Document, language, e.Letterhead.Accent()}
 	trail := audit.UpTo(e.Trail, r.doc.AuditHash)
 	r.masthead(e.At)
 	if e.Disputed {
@@ -60,14 +63,15 @@ func Lay(e Evidence, language lang.Language, fonts *text.Fonts) (*sheet.Document
 	r.anchors()
 	r.timeline(trail)
 	r.About = sheet.About{Title: r.say(title) + ": " + r.doc.Filename, Language: string(language), Created: e.At}
-	r.Margins = style.Margins(r.Document, language, title, r.doc.ID, r.doc.Mode == account.Test)
+	header := e.Letterhead.Header(r.Document, language, cmp.Or(r.doc.SentBy().Email, e.Owner), r.doc.Mode == account.Test)
+	r.Margins = style.Margins(r.Document, language, title, r.doc.ID, header)
 	return r.Document, nil
 }
 
 func (r *report) masthead(at time.Time) {
 	made := lang.T("report.as_of").With(r.utc(at))
 	r.Add(sheet.Stack(
-		r.Text(r.say(title), sheet.Width, style.Title).As(sheet.Title),
+		r.Text(r.say(title), sheet.Width, style.Tinted(style.Title, r.accent)).As(sheet.Title),
 		r.Text(r.doc.Filename, sheet.Width, text.Style{Size: 12, Color: style.Ink}).Padded(4, 4),
 		r.Text(r.say(made), sheet.Width, style.Label),
 	))

@@ -24,7 +24,7 @@ func (r *report) instant(t time.Time) string { return style.Instant(t, r.languag
 func (r *report) utc(t time.Time) string { return style.UTC(t, r.language) }
 
 func (r *report) heading(title lang.Text) sheet.Block {
-	return style.Heading(r.Document, r.say(title)).Padded(20, 0)
+	return style.Heading(r.Document, r.say(title), r.accent).Padded(20, 0)
 }
 
 func (r *report) remark(t lang.Text) sheet.Block {

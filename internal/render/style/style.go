@@ -25,7 +25,7 @@ var (
 
 // The kinds of text.
 var (
-	Title  = text.Style{Size: 24, Color: Blue, Face: text.Bold}
+	Title  = text.Style{Size: 24, Face: text.Bold}
 	Body   = text.Style{Size: 8.5, Color: Ink}
 	Label  = text.Style{Size: 8.5, Color: Grey}
 	Strong = text.Style{Size: 8.5, Color: Ink, Face: text.Bold}
@@ -67,9 +67,9 @@ func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 func Rule() sheet.Block { return sheet.Rectangle(sheet.Width, 0.4, Hairline) }
 
 // Heading opens a section.
-func Heading(d *sheet.Document, title string) sheet.Block {
-	words := d.Text(title, sheet.Width, text.Style{Size: 11.5, Face: text.Bold, Color: Blue}).As(sheet.Heading)
-	return sheet.Stack(words, sheet.Gap(4), sheet.Rectangle(sheet.Width, 0.8, Blue))
+func Heading(d *sheet.Document, title string, accent sheet.Color) sheet.Block {
+	words := d.Text(title, sheet.Width, text.Style{Size: 11.5, Face: text.Bold, Color: accent}).As(sheet.Heading)
+	return sheet.Stack(words, sheet.Gap(4), sheet.Rectangle(sheet.Width, 0.8, accent))
 }
 
 // Panel sets content, which is inset at both sides, on a tint with a bar at its left.
@@ -79,12 +79,8 @@ func Panel(content sheet.Block, bar, tint sheet.Color) sheet.Block {
 }
 
 // Margins returns the header and footer of each page of a paper about a document.
-func Margins(d *sheet.Document, l lang.Language, title lang.Text, documentID string, isTest bool) func(page, pages int) (header, footer sheet.Block) {
-	return func(page, pages int) (header, footer sheet.Block) {
-		header = d.Text("Paraph", sheet.Width, Tinted(Strong, Blue))
-		if isTest {
-			header = sheet.Overlay(header, d.Text(TestWarning.In(l), sheet.Width, FlushRight(Tinted(Strong, Amber))))
-		}
+func Margins(d *sheet.Document, l lang.Language, title lang.Text, documentID string, header sheet.Block) func(page, pages int) (header, footer sheet.Block) {
+	return func(page, pages int) (_, footer sheet.Block) {
 		name := d.Text(lang.T("report.on_document").With(title, documentID).In(l), sheet.Width, Small)
 		number := d.Text(lang.T("report.page_of").With(page, pages).In(l), sheet.Width, FlushRight(Small))
 		return header, sheet.Stack(Rule(), sheet.Gap(5), sheet.Overlay(name, number))

@@ -33,15 +33,16 @@ var version = sync.OnceValue(func() string {
 func Path(name string) string { return "/assets/" + version() + "/" + name }
 
 // Handler serves /assets/.
-func Handler(brandColor string, logos *brand.Service) http.Handler {
+func Handler(brands *brand.Brands) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /assets/{version}/{name}", serveFile)
 	mux.HandleFunc("GET /assets/brand.css", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "text/css; charset=utf-8")
 		w.Header().Set("Cache-Control", "max-age=300")
-		fmt.Fprintf(w, ":root { --brand: %s; }\n", readable(brandColor))
+		writeColor(w, brands.Of(nil).Color)
 	})
-	mux.HandleFunc("GET /assets/logo", serveLogo(logos))
+	mux.HandleFunc("GET /assets/logo", serveLogo(brands))
+	mux.HandleFunc("GET "+ColorsPath+"{name}", serveColor)
+	mux.HandleFunc("GET /assets/logos/{account}/{name}", serveAccountLogo(brands))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; sandbox")

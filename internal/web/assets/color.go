@@ -2,28 +2,29 @@ package assets
 
 import (
 	"fmt"
-	"math"
+	"net/http"
+	"strings"
+
+	"github.com/paraph/paraph/internal/account"
 )
 
-// maxLuminance gives a contrast of 5.5 with white, which leaves WCAG's 4.5 on the pages' tinted backgrounds.
-const maxLuminance = 1.05/5.5 - 0.05
+// ColorsPath, with a colour's digits and .css, is the style sheet that sets it. The pages' policy allows no style of their own.
+const ColorsPath = "/assets/colors/"
 
-// readable darkens a colour, given as #rrggbb, until it works as text and under white text.
-func readable(color string) string {
-	var r, g, b uint8
-	_, _ = fmt.Sscanf(color, "#%02x%02x%02x", &r, &g, &b) // the settings have checked it
-	for 0.2126*linear(r)+0.7152*linear(g)+0.0722*linear(b) > maxLuminance {
-		r, g, b = darker(r), darker(g), darker(b)
+// ColorPath returns the path of a colour's style sheet below the base URL.
+func ColorPath(c account.Color) string { return fmt.Sprintf("%s%x.css", ColorsPath, c[:]) }
+
+func serveColor(w http.ResponseWriter, r *http.Request) {
+	color, err := account.ParseColor(strings.TrimSuffix(r.PathValue("name"), ".css"))
+	if err != nil {
+		http.NotFound(w, r)
+		return
 	}
-	return fmt.Sprintf("#%02x%02x%02x", r, g, b)
+	w.Header().Set("Cache-Control", "public, max-age=86400")
+	writeColor(w, color)
 }
 
-func darker(channel uint8) uint8 { return uint8(float64(channel) * 0.97) }
-
-func linear(channel uint8) float64 {
-	c := float64(channel) / 255
-	if c <= 0.04045 {
-		return c / 12.92
-	}
-	return math.Pow((c+0.055)/1.055, 2.4)
+func writeColor(w http.ResponseWriter, color account.Color) {
+	w.Header().Set("Content-Type", "text/css; charset=utf-8")
+	fmt.Fprintf(w, ":root { --brand: %s; }\n", color.Readable())
 }

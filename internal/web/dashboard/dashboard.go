@@ -11,6 +11,7 @@ import (
 
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/batches"
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/app/endpoints"
 	"github.com/paraph/paraph/internal/app/idempotency"
@@ -44,6 +45,8 @@ type Services struct {
 	Batches     *batches.Service
 	PublicLinks *publiclinks.Service
 	Endpoints   *endpoints.Service
+	Brands      *brand.Brands
+	Branding    *brand.Service
 	// Previews draws the pages of a document that Documents has returned.
 	Previews *preview.Previews
 }
@@ -64,6 +67,7 @@ func Handler(s settings.Settings, services Services, now func() time.Time) http.
 	d.documentRoutes()
 	d.attachmentRoutes()
 	d.changeRoutes()
+	d.brandRoutes()
 	d.keyRoutes()
 	d.webhookRoutes()
 	d.loginRoutes()
@@ -98,8 +102,11 @@ func (d *dashboard) handler(handle func(*request) error) http.Handler {
 }
 
 func bodyLimit(r *http.Request) int64 {
-	if r.Pattern == postFile {
+	switch r.Pattern {
+	case postFile:
 		return maxFileFormBytes
+	case postBrand:
+		return maxBrandFormBytes
 	}
 	return maxFormBytes
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"slices"
 
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/web/page"
@@ -24,6 +25,13 @@ func (q *request) once(holder string, handle func(*request) error) error {
 		return handle(q) // which meets the same error, and has the words for it
 	}
 	post := fmt.Appendf(nil, "%q %q %q %s", holder, q.r.URL.Path, q.r.Form.Encode(), body)
+	if form := q.r.MultipartForm; form != nil {
+		for _, field := range slices.Sorted(maps.Keys(form.File)) {
+			for _, file := range form.File[field] {
+				post = fmt.Appendf(post, " %q %q %d", field, file.Filename, file.Size)
+			}
+		}
+	}
 	earlier, err := q.Forms.Once(q.ctx, post, func() (*idempotency.Answer, error) {
 		copied := &copier{ResponseWriter: q.w, status: http.StatusOK}
 		q.w = copied

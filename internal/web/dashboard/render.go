@@ -55,7 +55,7 @@ func (q *request) render(p page.Page, refusal *problem.Error) error {
 	if refusal != nil {
 		p.Status, v.Refusal = status(refusal), new(refusal.Message())
 	}
-	p.Data = v
+	p.Data, p.Brand = v, q.Brands.Of(v.Account)
 	q.site.Render(q.w, q.r, p)
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/settings"
 	"github.com/paraph/paraph/internal/trigger/gateway"
@@ -64,6 +65,8 @@ type Page struct {
 	Data   any
 	// Language is the request's if empty.
 	Language lang.Language
+	// Brand is the stack's if zero.
+	Brand brand.Brand
 	// Policy replaces directives of the Content-Security-Policy.
 	Policy map[string]string
 }
@@ -81,7 +84,7 @@ func (s *Site) Render(w http.ResponseWriter, r *http.Request, p Page) {
 	var html bytes.Buffer
 	parsed, err := s.parse(p.Name, p.Language)
 	if err == nil {
-		err = parsed.ExecuteTemplate(&html, "frame.html", p.Data)
+		err = parsed.ExecuteTemplate(&html, "frame.html", s.framed(p))
 	}
 	if err != nil {
 		gateway.Fail(w, r, err)
@@ -91,6 +94,19 @@ func (s *Site) Render(w http.ResponseWriter, r *http.Request, p Page) {
 	w.Header().Set("Content-Security-Policy", policy(p.Policy))
 	w.WriteHeader(max(p.Status, http.StatusOK))
 	_, _ = html.WriteTo(w) // the writer is a buffer
+}
+
+// framed is what the frame sees. A page's own templates see only Data.
+type framed struct {
+	Name, LogoPath, ColorPath string
+	Data                      any
+}
+
+func (s *Site) framed(p Page) framed {
+	if p.Brand.Name == "" {
+		return framed{s.settings.BrandName, assets.LogoPath(p.Brand), "/assets/brand.css", p.Data}
+	}
+	return framed{p.Brand.Name, assets.LogoPath(p.Brand), assets.ColorPath(p.Brand.Color), p.Data}
 }
 
 func policy(changes map[string]string) string {

@@ -10,6 +10,7 @@ import (
 	"net/url"
 
 	"github.com/paraph/paraph/internal/app/access"
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/app/publiclinks"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
@@ -32,12 +33,13 @@ var errNoMethod = problem.New(problem.MethodNotAllowed, "sign.no_method")
 
 type pages struct {
 	visits *publiclinks.Visits
+	brands *brand.Brands
 	site   *page.Site
 }
 
 // Handler serves /public/. It sets no cookie, so there is nothing for another origin to borrow, and any may call it.
-func Handler(s settings.Settings, visits *publiclinks.Visits) http.Handler {
-	p := pages{visits, page.New(s, templates)}
+func Handler(s settings.Settings, visits *publiclinks.Visits, brands *brand.Brands) http.Handler {
+	p := pages{visits, brands, page.New(s, templates)}
 	mux := http.NewServeMux()
 	for pattern, handle := range map[string]func(http.ResponseWriter, *http.Request) error{
 		"GET /public/{token}":          p.showForm,
@@ -68,6 +70,12 @@ func Handler(s settings.Settings, visits *publiclinks.Visits) http.Handler {
 	}))
 }
 
+// render answers with a page in the brand of whoever makes the offer. No site can frame it.
+func (p pages) render(w http.ResponseWriter, r *http.Request, offer publiclinks.Offer, shown page.Page) {
+	shown.Brand = p.brands.ForPage(r.Context(), offer.AccountID)
+	p.site.Render(w, r, shown)
+}
+
 func allowOnly(methods string) func(http.ResponseWriter, *http.Request) error {
 	return func(w http.ResponseWriter, _ *http.Request) error {
 		w.Header().Set("Allow", methods)
@@ -83,7 +91,7 @@ func (p pages) showForm(w http.ResponseWriter, r *http.Request) error {
 	case page.WantsJSON(r):
 		writeJSON(w, http.StatusOK, object{"title": offer.Title, "sender": offer.Sender.Email, "mode": offer.Mode})
 	default:
-		p.site.Render(w, r, page.Page{Name: "form", Data: formView{Offer: offer}})
+		p.render(w, r, offer, page.Page{Name: "form", Data: formView{Offer: offer}})
 	}
 	return nil
 }
@@ -145,7 +153,7 @@ func (p pages) showSent(w http.ResponseWriter, r *http.Request) error {
 		if sent.Mail == publiclinks.MailQueued {
 			w.Header().Set("Refresh", refreshSeconds)
 		}
-		p.site.Render(w, r, page.Page{Name: "sent", Data: sent})
+		p.render(w, r, sent.Offer, page.Page{Name: "sent", Data: sent})
 	}
 	return nil
 }
@@ -162,9 +170,9 @@ func (p pages) showProgress(w http.ResponseWriter, r *http.Request) error {
 		http.Redirect(w, r, progress.SigningURL, http.StatusSeeOther)
 	case progress.DocumentID != "":
 		w.Header().Set("Refresh", refreshSeconds)
-		p.site.Render(w, r, page.Page{Name: "preparing", Data: progress})
+		p.render(w, r, progress.Offer, page.Page{Name: "preparing", Data: progress})
 	default:
-		p.site.Render(w, r, page.Page{Name: "confirm", Data: progress})
+		p.render(w, r, progress.Offer, page.Page{Name: "confirm", Data: progress})
 	}
 	return nil
 }

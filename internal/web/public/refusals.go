@@ -44,7 +44,7 @@ func (p pages) refuse(w http.ResponseWriter, r *http.Request, offer publiclinks.
 	case errors.Is(err, publiclinks.ErrNoDocument):
 		view.Heading, view.Again, view.Retry = lang.T("public.no_document_title"), true, false
 	}
-	p.showRefusal(w, r, refusal, "refused", view)
+	p.showRefusal(w, r, offer, refusal, "refused", view)
 }
 
 // refuseForm shows the form again with what was typed, unless there is no form any more.
@@ -63,12 +63,12 @@ func (p pages) refuseForm(w http.ResponseWriter, r *http.Request, offer publicli
 	if len(view.Mistakes) == 0 {
 		view.Refusal = new(refusal.Message())
 	}
-	p.showRefusal(w, r, refusal, "form", view)
+	p.showRefusal(w, r, offer, refusal, "form", view)
 }
 
-func (p pages) showRefusal(w http.ResponseWriter, r *http.Request, refusal *problem.Error, name string, view any) {
+func (p pages) showRefusal(w http.ResponseWriter, r *http.Request, offer publiclinks.Offer, refusal *problem.Error, name string, view any) {
 	if refusal.RetryAfter > 0 {
 		w.Header().Set("Retry-After", problem.Seconds(refusal.RetryAfter))
 	}
-	p.site.Render(w, r, page.Page{Name: name, Status: refusal.Code.Status(), Data: view})
+	p.render(w, r, offer, page.Page{Name: name, Status: refusal.Code.Status(), Data: view})
 }

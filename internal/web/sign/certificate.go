@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/app/signing"
 	"github.com/paraph/paraph/internal/document"
@@ -45,12 +46,8 @@ func (p signingPages) tokenWithPass(r *http.Request, v *signing.Visit) string {
 }
 
 // CertificateHandler serves /sign/certificates/, from a function of its own that can use the seal keys.
-func CertificateHandler(s settings.Settings, service *signing.Service, sealed *documents.Service) (http.Handler, error) {
-	embedders, err := s.Embedders()
-	if err != nil {
-		return nil, err
-	}
-	p := signingPages{signing: service, site: page.New(s, templates), baseURL: s.BaseURL, embedders: embedders}
+func CertificateHandler(s settings.Settings, service *signing.Service, sealed *documents.Service, brands *brand.Brands) http.Handler {
+	p := signingPages{signing: service, site: page.New(s, templates), baseURL: s.BaseURL, brands: brands}
 	mux := http.NewServeMux()
 	mux.Handle("GET "+certificatesPath+"{token}", p.withLink(func(w http.ResponseWriter, r *http.Request, link signing.Link) error {
 		w.Header().Set("Access-Control-Allow-Origin", "*")
@@ -64,7 +61,7 @@ func CertificateHandler(s settings.Settings, service *signing.Service, sealed *d
 		}
 		return attachPDF(w, file)
 	}))
-	return page.Private(mux), nil
+	return page.Private(mux)
 }
 
 func attachPDF(w http.ResponseWriter, file documents.File) error {

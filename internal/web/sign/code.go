@@ -56,7 +56,7 @@ type codeView struct {
 
 func (p signingPages) askForCode(w http.ResponseWriter, r *http.Request, link signing.Link) {
 	signer := link.Signer()
-	p.render(w, r, page.Page{Name: "code", Status: gateway.Report(r, document.ErrCodeRequired).Code.Status(), Data: codeView{
+	p.render(w, r, page.Page{Name: "code", Brand: p.unnamed(r, link), Status: gateway.Report(r, document.ErrCodeRequired).Code.Status(), Data: codeView{
 		Link: p.bareLink(r), Test: link.Owner().Mode == account.Test, Address: masked(signer.Email), Status: p.codeStatusOf(link),
 		Digits: document.CodeDigits, Minutes: int(document.CodeLifetime.Minutes()),
 	}})

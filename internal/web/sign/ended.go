@@ -58,10 +58,11 @@ func (p signingPages) refuse(w http.ResponseWriter, r *http.Request, link signin
 // showRefusal answers with a page. With a limit, it is the page of the ended link under the limit's status.
 func (p signingPages) showRefusal(w http.ResponseWriter, r *http.Request, link signing.Link, err error, limit *problem.Error) {
 	refusal := gateway.Report(r, err)
-	if p.askForDevice(w, r, refusal) {
+	if p.askForDevice(w, r, link, refusal) {
 		return
 	}
-	shown := page.Page{Name: "refused", Status: refusal.Code.Status(), Data: refusal}
+	own := p.brands.ForPage(r.Context(), link.AccountID())
+	shown := page.Page{Name: "refused", Status: refusal.Code.Status(), Data: refusal, Brand: p.brands.Unnamed(own)}
 	if end, found := endings[refusal]; found {
 		heading, err := p.signing.Heading(r.Context(), link, passesOf(r)...)
 		if err != nil {
@@ -69,6 +70,9 @@ func (p signingPages) showRefusal(w http.ResponseWriter, r *http.Request, link s
 			return
 		}
 		shown.Name, shown.Data = "ended", endedView{end, refusal.Message(), heading, p.signing.Offer(link), p.linkAsAsked(r), limit}
+		if heading.Sender != nil {
+			shown.Brand = own
+		}
 	}
 	if limit != nil {
 		shown.Status = gateway.Report(r, limit).Code.Status()

@@ -3,6 +3,7 @@ package sign
 import (
 	"net/http"
 
+	"github.com/paraph/paraph/internal/app/signing"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
@@ -25,10 +26,10 @@ var handBacks = map[*problem.Error]handBack{
 }
 
 // askForDevice answers a link that has ended on the host's device, and reports whether the refusal was of that kind.
-func (p signingPages) askForDevice(w http.ResponseWriter, r *http.Request, refusal *problem.Error) bool {
+func (p signingPages) askForDevice(w http.ResponseWriter, r *http.Request, link signing.Link, refusal *problem.Error) bool {
 	shown, found := handBacks[refusal]
 	if found {
-		p.render(w, r, page.Page{Name: "handback", Data: shown})
+		p.render(w, r, page.Page{Name: "handback", Data: shown, Brand: p.unnamed(r, link)})
 	}
 	return found
 }

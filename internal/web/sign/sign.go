@@ -3,11 +3,10 @@ package sign
 
 import (
 	"embed"
-	"maps"
 	"net/http"
-	"strings"
 	"time"
 
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/app/signing"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/pdf/text"
@@ -28,18 +27,13 @@ type signingPages struct {
 	now      func() time.Time
 	site     *page.Site
 	previews *preview.Previews
-	// embedders are the origins that may show the pages in a frame.
-	embedders []string
+	brands   *brand.Brands
 }
 
 // Handler serves /sign/.
-func Handler(s settings.Settings, service *signing.Service, previews *preview.Previews, now func() time.Time) (http.Handler, error) {
-	embedders, err := s.Embedders()
-	if err != nil {
-		return nil, err
-	}
-	pages := signingPages{signing: service, site: page.New(s, templates), previews: previews, baseURL: s.BaseURL, now: now, embedders: embedders}
-	return page.Private(pages.routes()), nil
+func Handler(s settings.Settings, service *signing.Service, previews *preview.Previews, brands *brand.Brands, now func() time.Time) http.Handler {
+	pages := signingPages{signing: service, site: page.New(s, templates), previews: previews, baseURL: s.BaseURL, now: now, brands: brands}
+	return page.Private(pages.routes())
 }
 
 func (p signingPages) routes() http.Handler {
@@ -130,16 +124,6 @@ func (p signingPages) withVisit(handle func(http.ResponseWriter, *http.Request, 
 		}
 		return handle(w, r, visit)
 	})
-}
-
-// render answers with a page that the operator's embedders can frame.
-func (p signingPages) render(w http.ResponseWriter, r *http.Request, shown page.Page) {
-	if len(p.embedders) > 0 {
-		policy := map[string]string{"frame-ancestors": strings.Join(p.embedders, " ")}
-		maps.Copy(policy, shown.Policy)
-		shown.Policy = policy
-	}
-	p.site.Render(w, r, shown)
 }
 
 func wantsJSON(r *http.Request) bool {

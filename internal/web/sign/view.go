@@ -110,14 +110,15 @@ func (p signingPages) show(w http.ResponseWriter, r *http.Request, v *signing.Vi
 	if err != nil {
 		return err
 	}
-	shown := p.viewOf(v, p.linkAsAsked(r))
+	shown, own := p.viewOf(v, p.linkAsAsked(r)), p.brands.ForPage(r.Context(), v.Document.AccountID)
+	shown.Embedders = own.EmbedOrigins
 	if shown.Attached, err = p.attachedFilesIn(r, v, layout); err != nil {
 		return err
 	}
 	if shown.State != open {
 		shown.Late = lateNotice(r.URL.Query(), shown)
 		shown.HandBack = shown.Host != nil && r.URL.Query().Has("finished")
-		p.render(w, r, page.Page{Name: "done", Data: shown})
+		p.render(w, r, page.Page{Name: "done", Data: shown, Brand: own})
 		return nil
 	}
 	form := formView{
@@ -140,7 +141,7 @@ func (p signingPages) show(w http.ResponseWriter, r *http.Request, v *signing.Vi
 	if err != nil {
 		return err
 	}
-	p.render(w, r, page.Page{Name: "sign", Data: form, Policy: policy})
+	p.render(w, r, page.Page{Name: "sign", Data: form, Brand: own, Policy: policy})
 	return nil
 }
 
@@ -153,7 +154,7 @@ func (p signingPages) viewOf(v *signing.Visit, link string) view {
 	d := v.Document
 	shown := view{
 		State: stateOf(v), Link: link, DocumentID: d.ID, Filename: d.Filename, Sender: d.SentBy().Words(), Subject: d.Subject, Message: d.Message,
-		Test: d.Mode == account.Test, Embedders: p.embedders, Signer: v.Signer, Signers: len(d.Signers),
+		Test: d.Mode == account.Test, Signer: v.Signer, Signers: len(d.Signers),
 		Approves: d.OnlyApproved(), WithApprovers: d.Approvers() > 0,
 	}
 	if v.Signer != nil {

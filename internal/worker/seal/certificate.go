@@ -14,9 +14,10 @@ import (
 func (s sealer) facts(ctx context.Context, d *document.Document, trail []audit.Entry) (certificate.Facts, error) {
 	filled, err := s.Files.Filled(ctx, d)
 	if err != nil {
-		err = fmt.Errorf("gather the marks: %w", err)
+		return certificate.Facts{}, fmt.Errorf("gather the marks: %w", err)
 	}
-	return certificate.Facts{Document: d, Filled: filled, Trail: trail, VerifyURL: s.VerifyURL, Language: s.Language, At: s.Now()}, err
+	head, err := s.Brands.Letterhead(ctx, d.AccountID)
+	return certificate.Facts{Document: d, Filled: filled, Trail: trail, VerifyURL: s.VerifyURL, Language: s.Language, Letterhead: head, At: s.Now()}, err
 }
 
 // storeCertificate stores the certificate as a file of its own, beside the sealed file with that hash.

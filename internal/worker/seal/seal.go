@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"github.com/paraph/paraph/internal/account"
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/aws/sealkey"
@@ -44,11 +45,12 @@ var errOvertaken = errors.New("the document changed during sealing")
 
 // Deps is what sealing needs.
 type Deps struct {
-	Store *store.Store
-	Files *files.Files
-	Keys  *sealkey.Keys
-	Fonts *text.Fonts
-	Now   func() time.Time
+	Store  *store.Store
+	Files  *files.Files
+	Keys   *sealkey.Keys
+	Fonts  *text.Fonts
+	Brands *brand.Brands
+	Now    func() time.Time
 	// LiveLevel and TimestampURL apply to live seals only.
 	LiveLevel    pdf.Level
 	TimestampURL string

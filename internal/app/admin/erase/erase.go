@@ -116,7 +116,7 @@ func (e Eraser) Account(ctx context.Context, typed string) (*Result, error) {
 	if result.Documents, result.MustStay, err = job.eraseDocumentsOf(ctx, id); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(e.eraseRestoreReports(ctx), e.Store.ForgetLoginRequests(ctx, email)); err != nil {
+	if err := errors.Join(e.Files.EraseAccountLogos(ctx, id), e.eraseRestoreReports(ctx), e.Store.ForgetLoginRequests(ctx, email)); err != nil {
 		return nil, err
 	}
 	return result, job.eraseItems(ctx)

@@ -93,6 +93,9 @@ func (e Exporter) Run(ctx context.Context, owner *account.Account, path string) 
 	if err == nil {
 		err = r.batches(ctx)
 	}
+	if err == nil {
+		err = r.brand(ctx)
+	}
 	return r.result, errors.Join(err, folder.close())
 }
 

@@ -1,0 +1,40 @@
+package certificate_test
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/paraph/paraph/internal/account"
+	"github.com/paraph/paraph/internal/pdf/pdftest"
+	"github.com/paraph/paraph/internal/render/logo"
+	"github.com/paraph/paraph/internal/render/style"
+)
+
+func letterhead(t testing.TB) style.Letterhead {
+	return style.Letterhead{Name: "Nord (Recht) & Söhne", Color: account.Color{0x0a, 0x5c, 0x36}, Logo: logo.Picture{PNG: scribble(t), Width: 600, Height: 200}, Own: true}
+}
+
+func TestEachPageHasTheBrandBesideTheSendersAddress(t *testing.T) {
+	facts := signedBy(strings.Fields("A B C D E F G H")...)
+	facts.Letterhead, facts.Document.Mode = letterhead(t), account.Test
+	file, pages := asFile(t, facts, loadFonts(t))
+	path := pdftest.Save(t, file)
+	tops := pdftest.Run(t, "pdftotext", "-x", "0", "-y", "0", "-W", "595", "-H", "66", path, "-")
+	if pages < 2 || bytes.Count(tops, []byte("Nord (Recht) & Söhne\ncontracts@example.com")) != pages {
+		t.Errorf("the tops of %d pages say:\n%s", pages, tops)
+	}
+	if logos := regexp.MustCompile(`image +600 +200`).FindAll(pdftest.Run(t, "pdfimages", "-list", path), -1); len(logos) != pages {
+		t.Errorf("%d logos on %d pages", len(logos), pages)
+	}
+}
+
+func TestNoBrandKeepsACertificateFromBeingMade(t *testing.T) {
+	facts := signedBy("Ada Lovelace")
+	facts.Letterhead = letterhead(t)
+	facts.Letterhead.Name, facts.Letterhead.Logo.PNG = strings.Repeat("W山\uE000ل", 25), []byte("damaged")
+	if _, pages := asFile(t, facts, loadFonts(t)); pages != 1 {
+		t.Errorf("%d pages", pages)
+	}
+}
