@@ -4,6 +4,7 @@ package mailprogram
 import (
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/app/loginmail"
 	"github.com/paraph/paraph/internal/program/backend"
 	"github.com/paraph/paraph/internal/remote/mailservice"
@@ -18,6 +19,6 @@ func New(b *backend.Backend) (lambda.Handler, error) {
 	}
 	return mail.Handler(mail.Deps{
 		Store: b.Store, Files: b.Files, Links: b.Links, Logins: loginmail.New(b.Store, b.Keyring, b.Queues),
-		Transport: transport, Settings: b.Settings, Now: b.Now,
+		Brands: brand.New(b.Store, b.Files, b.Settings), Transport: transport, Settings: b.Settings, Now: b.Now,
 	})
 }

@@ -18,10 +18,9 @@ import (
 	"github.com/paraph/paraph/internal/settings"
 )
 
-// composer makes messages in the operator's name and colour.
+// composer makes messages in the operator's name.
 type composer struct {
-	from    *netmail.Address
-	palette palette
+	from *netmail.Address
 }
 
 func newComposer(s settings.Settings) (composer, error) {
@@ -35,8 +34,7 @@ func newComposer(s settings.Settings) (composer, error) {
 	if from.Name == "" {
 		from.Name = oneLine(s.BrandName)
 	}
-	palette, err := newPalette(s.BrandColor)
-	return composer{from, palette}, err
+	return composer{from}, nil
 }
 
 // maxFromBytes keeps From within the length that SES takes for an address with its name.
@@ -56,7 +54,7 @@ func (c composer) fromOf(l *letter) *netmail.Address {
 
 // compose puts no signer's name in an address header, where a mail program could take it for an address.
 func (c composer) compose(l *letter) (*gomail.Msg, error) {
-	content, err := render(l, c.palette)
+	content, err := render(l)
 	if err != nil {
 		return nil, errors.Join(mailservice.ErrUnwritable, err)
 	}
@@ -75,6 +73,7 @@ func (c composer) compose(l *letter) (*gomail.Msg, error) {
 	message.SetGenHeader("X-Auto-Response-Suppress", "OOF, AutoReply")
 	message.SetBodyString(gomail.TypeTextPlain, content.text)
 	message.AddAlternativeString(gomail.TypeTextHTML, content.html)
+	embedLogo(message, l)
 	for _, a := range l.Attachments {
 		a.addTo(message)
 	}

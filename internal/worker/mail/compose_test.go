@@ -10,9 +10,11 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 
+	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/render/style"
 	"github.com/paraph/paraph/internal/settings"
 )
 
@@ -30,6 +32,7 @@ func sampleLetter(kind string, language lang.Language) *letter {
 	return &letter{
 		mail: &store.Mail{ID: "event.signer", Kind: kind}, address: signer.Email, language: language,
 		Sender: sender, Contact: sender,
+		head:  style.Letterhead{Name: "Paraph", Color: account.Color{0x1f, 0x3a, 0x8a}},
 		Brand: "Paraph", To: signer, About: signer, Host: "hooks.example.com", Until: moment,
 		Forward: &document.Forward{Email: "office@example.com", To: signer.Email},
 		Link:    "https://sign.example.com/sign/" + strings.Repeat("token", 14),
@@ -50,8 +53,6 @@ func composed(t *testing.T, l *letter) *gomail.Msg {
 
 // With PARAPH_MAIL_SAMPLES set to a folder, this test also saves each mail there, to be looked at.
 func TestEveryKindIsWrittenInBothLanguages(t *testing.T) {
-	colors, err := newPalette("#1f3a8a")
-	must(t, err)
 	for name, k := range kinds {
 		for reader, applies := range map[string]bool{"signer": k.toSigner != nil, "owner": k.toOwner || k.on == ""} {
 			if !applies {
@@ -66,7 +67,7 @@ func TestEveryKindIsWrittenInBothLanguages(t *testing.T) {
 				if k.carriesFiles && l.To != nil {
 					l.Attachments = make([]attachment, 2)
 				}
-				written[language] = wantWholeMail(t, l, colors, name+"-"+reader+"-"+string(language))
+				written[language] = wantWholeMail(t, l, name+"-"+reader+"-"+string(language))
 			}
 			de, en := written[lang.German], written[lang.English]
 			if de.Subject == en.Subject || de.Body == en.Body || de.Button == en.Button || (de.Note == "") != (en.Note == "") {
@@ -76,11 +77,11 @@ func TestEveryKindIsWrittenInBothLanguages(t *testing.T) {
 	}
 }
 
-func wantWholeMail(t *testing.T, l *letter, colors palette, name string) *page {
+func wantWholeMail(t *testing.T, l *letter, name string) *page {
 	t.Helper()
 	p, err := word(l)
 	must(t, err)
-	c, err := render(l, colors)
+	c, err := render(l)
 	must(t, err)
 	for _, part := range []string{p.Greeting, p.Body, p.Button, p.Footer, l.Link} {
 		if part == "" || !strings.Contains(c.text, part) || !strings.Contains(html.UnescapeString(c.html), part) {
@@ -103,7 +104,7 @@ func TestOnlyTheOwnerLearnsWhoDeclinedAndWhy(t *testing.T) {
 		l.About = &document.Signer{Email: "seller@example.com", DeclineReason: "Too dear.\n<script>1</script>"}
 		for _, reader := range []*document.Signer{l.To, nil} {
 			l.To = reader
-			c, err := render(l, palette{})
+			c, err := render(l)
 			must(t, err)
 			for _, private := range []string{l.About.Email, "Too dear."} {
 				if toOwner := reader == nil; strings.Contains(c.text, private) != toOwner || strings.Contains(c.html, private) != toOwner {
@@ -136,13 +137,5 @@ func TestMessageIDBelongsToTheMailAndNotTheAttempt(t *testing.T) {
 	l.mail.ID = "event.owner"
 	if other := composed(t, l).GetMessageID(); first != again || first == other || !strings.HasSuffix(first, "@example.com>") {
 		t.Errorf("the ids are %s, %s and, of another mail, %s", first, again, other)
-	}
-}
-
-func TestAButtonIsReadableInAnyBrandColour(t *testing.T) {
-	for color, want := range map[string]string{"#1f3a8a": "#ffffff", "#FFD500": "#111827"} {
-		if p, err := newPalette(color); err != nil || p.OnAccent != want {
-			t.Errorf("on %s the text is %s, want %s (%v)", color, p.OnAccent, want, err)
-		}
 	}
 }

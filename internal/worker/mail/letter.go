@@ -11,6 +11,7 @@ import (
 	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/remote/mailservice"
+	"github.com/paraph/paraph/internal/render/style"
 )
 
 var errOvertaken = errors.New("mail: no longer needed")
@@ -20,7 +21,9 @@ type letter struct {
 	mail     *store.Mail
 	address  string
 	language lang.Language
+	head     style.Letterhead
 
+	// Brand is the operator's name.
 	Brand    string
 	Document *document.Document
 	// Sender is who asks for the signature, and Contact who gets the reply. Both are zero in a mail to a member.
@@ -66,6 +69,9 @@ func (m mailer) write(ctx context.Context, mail *store.Mail) (*letter, error) {
 	}
 	if problem.Is(err, problem.NotFound) || errors.Is(err, store.ErrNotFound) {
 		return nil, errOvertaken
+	}
+	if err == nil {
+		l.head = m.letterhead(ctx, l)
 	}
 	return l, err
 }

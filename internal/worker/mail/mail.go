@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/paraph/paraph/internal/app/brand"
 	"github.com/paraph/paraph/internal/app/links"
 	"github.com/paraph/paraph/internal/app/loginmail"
 	"github.com/paraph/paraph/internal/aws/bus"
@@ -42,6 +43,7 @@ type Deps struct {
 	Store     *store.Store
 	Files     *files.Files
 	Links     *links.Links
+	Brands    *brand.Brands
 	Logins    *loginmail.Service
 	Transport mailservice.Transport
 	// Settings give the sender, the brand, the language and the base URL.

@@ -24,24 +24,24 @@ var (
 // page is what the layouts show. All of it is plain text, so the HTML layout escapes all of it.
 type page struct {
 	Language                                       lang.Language
-	Brand, Link, Code                              string
+	Link, Code                                     string
 	Subject, Heading, Greeting, Body, Button, Note string
 	Fallback, Footer                               string
 	// Aside leads to AsideLink, a second link beside the button's.
 	Aside, AsideLink string
 	// Quote holds the lines of someone's own words.
-	Quote   []string
-	Palette palette
+	Quote    []string
+	Masthead masthead
 }
 
 type content struct{ subject, text, html string }
 
-func render(l *letter, colors palette) (content, error) {
+func render(l *letter) (content, error) {
 	p, err := word(l)
 	if err != nil {
 		return content{}, err
 	}
-	p.Palette = colors
+	p.Masthead = mastheadOf(l)
 	var plain, rich strings.Builder
 	err = errors.Join(textLayout.Execute(&plain, p), htmlLayout.Execute(&rich, p))
 	return content{p.Subject, plain.String(), rich.String()}, err
@@ -49,7 +49,7 @@ func render(l *letter, colors palette) (content, error) {
 
 // word fills a page from the template of a kind, which is laid over the one for all kinds. The templates choose messages of the catalogue.
 func word(l *letter) (*page, error) {
-	p := &page{Language: lang.English, Brand: oneLine(l.Brand), Link: l.Link, Code: l.Code}
+	p := &page{Language: lang.English, Link: l.Link, Code: l.Code}
 	if l.language.Known() {
 		p.Language = l.language
 	}
@@ -101,24 +101,4 @@ func spaced(s string) string {
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool {
 		return unicode.IsControl(r) || unicode.IsSpace(r) && r != '\u00A0' && r != '\u202F'
 	}), " ")
-}
-
-// palette is the brand's colour, with what keeps it readable.
-type palette struct {
-	Accent, OnAccent string
-	// Pale is the accent for dark backgrounds.
-	Pale string
-}
-
-func newPalette(color string) (palette, error) {
-	var r, g, b int
-	if _, err := fmt.Sscanf(color, "#%02x%02x%02x", &r, &g, &b); err != nil {
-		return palette{}, fmt.Errorf("the brand colour: %w", err)
-	}
-	pale := func(channel int) int { return channel + (255-channel)*3/5 }
-	p := palette{Accent: color, OnAccent: "#ffffff", Pale: fmt.Sprintf("#%02x%02x%02x", pale(r), pale(g), pale(b))}
-	if brightness := (299*r + 587*g + 114*b) / 1000; brightness > 135 {
-		p.OnAccent = "#111827"
-	}
-	return p, nil
 }
