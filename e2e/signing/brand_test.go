@@ -75,13 +75,14 @@ func TestAnAccountsBrand(t *testing.T) {
 			t.Errorf("the invitation lacks %s, or loads a picture: %s", part, invitation)
 		}
 	}
-	sealed := doc.SignAll().Sealed()
+	link.Sign("Signer").Expect(http.StatusOK)
+	sealed := doc.Sealed()
 	rig.WantOnPage(t, pageAt(t, link.URL), `data-embedders="`+ownOrigin+` "`)
 	wantBranded(pageAt(t, stack.LinkIn(stack.AwaitMail(copied, 1).Text).URL), ownOrigin)
 	wantBranded(pageAt(t, owner.Live.Template("Waiver", []string{"Guest"}).PublicLink()), "'none'")
 	cancelled := owner.Live.Pending(rig.Envelope(1))
 	ended := cancelled.Link(0)
-	owner.Live.Post(cancelled.Path+"/cancel", nil).Expect(http.StatusOK)
+	owner.Live.Post(cancelled.Path+"/cancel", rig.J{"reason": "Sent twice"}).Expect(http.StatusOK)
 	wantBranded(pageAt(t, ended.URL), ownOrigin)
 	certificate := owner.Live.Get(doc.Path + "/certificate").Expect(http.StatusOK).Body
 	for name, file := range map[string][]byte{"sealed file": sealed, "certificate": certificate, "report": owner.Live.Get(doc.Path + "/audit/report").Body} {

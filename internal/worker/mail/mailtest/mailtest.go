@@ -27,11 +27,11 @@ type Message struct {
 	ID, MessageID, Subject, Text, HTML string
 	From                               Person
 	To, Cc, Bcc, ReplyTo               []Person
-	Attachments                        []Attachment
+	Attachments, Inline                []Attachment
 }
 
 // Attachment describes a file in a message.
-type Attachment struct{ PartID, FileName, ContentType string }
+type Attachment struct{ PartID, FileName, ContentType, ContentID string }
 
 // Person is one entry of an address header.
 type Person struct{ Name, Address string }
