@@ -21,4 +21,5 @@ RUN apt-get update \
 # The program speaks Lambda's Runtime API itself, and runs as a user of Lambda's choosing.
 # Stage in images.go sets its mode, which COPY can change only under BuildKit.
 COPY bootstrap /var/task/bootstrap
+COPY messages.json /var/task/messages.json
 ENTRYPOINT ["/var/task/bootstrap"]

@@ -60,6 +60,9 @@ func (c config) check() error {
 	f.ifSet("prefix", c.Prefix, prefixPattern, "a small letter, then small letters or digits")
 	f.ifSet("brand_color", c.BrandColor, colorPattern, "# and six hexadecimal digits")
 	f.require(c.Language == "" || lang.Language(c.Language).Known(), "language", c.Language, lang.Choices().In(lang.English))
+	if _, err := lang.ReadReplacements(c.Messages); err != nil {
+		f = append(f, fmt.Errorf("messages: %w", err))
+	}
 	if _, err := (settings.Settings{SealLevel: c.SealLevel, TimestampURL: c.TimestampURL}).LiveSealLevel(); err != nil {
 		f = append(f, fmt.Errorf("seal_level and timestamp_url: %w", err))
 	}

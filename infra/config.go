@@ -42,6 +42,9 @@ type config struct {
 	OIDCSecretARN string `json:"oidc_secret_arn"`
 	OIDCRequired  bool   `json:"oidc_required"`
 
+	// Messages is the path of a file with the operator's own words for some messages.
+	Messages string `json:"messages"`
+
 	// MailAttachments is true if absent.
 	MailAttachments *bool `json:"mail_attachments"`
 

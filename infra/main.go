@@ -16,6 +16,7 @@ import (
 	"github.com/aws/jsii-runtime-go"
 	"github.com/cdklabs/cdk-nag-go/cdknag/v2"
 
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/topology"
 )
 
@@ -37,6 +38,11 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	messages, err := lang.ReadReplacements(config.Messages)
+	if err != nil {
+		return err
+	}
+	messages.Use() // for the gateway's own pages
 	if slices.Equal(os.Args[1:], []string{"check"}) {
 		return config.deployable()
 	}
@@ -73,6 +79,17 @@ type deployment struct {
 }
 
 func synthesise(d deployment, outdir string) error {
+	if d.Messages != "" {
+		folder, err := os.MkdirTemp("", "paraph-programs-")
+		if err != nil {
+			return fmt.Errorf("make a folder for the programs: %w", err)
+		}
+		defer os.RemoveAll(folder)
+		if err := d.stageWithMessages(folder); err != nil {
+			return err
+		}
+		d.programs = folder
+	}
 	// Context is set here and not in cdk.json, which only the cdk command reads.
 	app := awscdk.NewApp(&awscdk.AppProps{
 		Outdir:             &outdir,

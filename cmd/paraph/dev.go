@@ -28,6 +28,7 @@ type devCommand struct {
 	AWSEndpoint        string   `name:"aws-endpoint" placeholder:"URL" help:"Use this emulator, such as moto or LocalStack, in place of the embedded one."`
 	KeepEmbedded       []string `placeholder:"SERVICE" help:"With --aws-endpoint, leave these services to the embedded emulator: kms, ses, states."`
 	RateScale          float64  `default:"1" help:"Multiply the rate limits by this."`
+	Messages           string   `placeholder:"FILE" env:"PARAPH_MESSAGES" help:"Replace messages, such as the consent, with those of this JSON file."`
 	AllowLocalWebhooks bool     `help:"Admit http:// and loopback webhook endpoints."`
 	OIDCIssuer         string   `name:"oidc-issuer" placeholder:"URL" help:"Offer single sign-on at this OpenID Connect provider. The client secret is read from PARAPH_OIDC_CLIENT_SECRET."`
 	OIDCClientID       string   `name:"oidc-client-id" placeholder:"ID" help:"The client id at that provider."`
@@ -62,6 +63,11 @@ func (c *devCommand) Validate() error {
 
 func (c *devCommand) Run(ctx context.Context) (err error) {
 	slog.SetDefault(telemetry.Text(os.Stderr))
+	messages, err := lang.ReadReplacements(c.Messages)
+	if err != nil {
+		return err
+	}
+	messages.Use()
 	stack, err := local.Start(ctx, local.Options{
 		Addr:               c.Addr,
 		DataDir:            c.Data,

@@ -104,7 +104,7 @@ func TestABadCoverOrOptionIsRefusedAtItsPlace(t *testing.T) {
 	for member, values := range map[string][]any{
 		"group":        {0, -1, 1.5, "1"},
 		"verification": {"sms"},
-		"language":     {"fr", "und", "und-DE", "German"},
+		"language":     {"fi", "und", "und-DE", "German"},
 		"redirect_url": {
 			"http://app.example.com/", "javascript:alert(1)", "//app.example.com", "/done", "https://", "https:app.example.com",
 			"https://app.example.com@other.example.com/", "https://app.example.com/#\r\nx", "https://app.example.com/" + strings.Repeat("a", 2000),

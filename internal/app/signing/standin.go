@@ -1,6 +1,7 @@
 package signing
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func (s *Service) SignFor(ctx context.Context, by store.Caller, documentID, sign
 	if err != nil {
 		return nil, err
 	}
-	entry.Consents = true
+	entry.Consents, entry.Language = true, cmp.Or(signer.Language, entry.Language)
 	if entry.Marks, err = s.withStandIns(d, layout, signer, entry.Marks); err != nil {
 		return nil, err
 	}

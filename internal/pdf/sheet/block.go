@@ -132,7 +132,7 @@ func (d *Document) Text(s string, width float64, style text.Style) Block {
 	if b, known := d.paragraphs[key]; known {
 		return b
 	}
-	style.ColorSpace = colorSpace
+	style = d.adapted(style)
 	var ops []byte
 	var height float64
 	d.set(s, func(s string) (err error) {
@@ -145,7 +145,7 @@ func (d *Document) Text(s string, width float64, style text.Style) Block {
 
 // Fit shrinks s until it fits a box.
 func (d *Document) Fit(s string, width, height float64, style text.Style) Block {
-	style.ColorSpace = colorSpace
+	style = d.adapted(style)
 	var ops []byte
 	d.set(s, func(s string) (err error) {
 		ops, err = d.glyphs.Fit(s, width, height, style)
@@ -155,6 +155,24 @@ func (d *Document) Fit(s string, width, height float64, style text.Style) Block 
 		ops = placed(nil, ops, 1, 0, -height)
 	}
 	return drawn(ops, width, height, Paragraph)
+}
+
+// adapted gives a style the document's colours, language and direction.
+func (d *Document) adapted(style text.Style) text.Style {
+	style.ColorSpace, style.Language = colorSpace, cmp.Or(style.Language, d.About.Language)
+	switch {
+	case !d.RightToLeft, style.Align == text.Center:
+	case style.Align == text.Right:
+		style.Align = text.Left
+	default:
+		style.Align = text.Right
+	}
+	return style
+}
+
+// mirrored moves each piece to the other side of the page. The pieces themselves stay as they are.
+func (b Block) mirrored() Block {
+	return b.changed(func(p *piece) { p.right = pageWidth - 2*left - p.right - p.width*p.scale })
 }
 
 // set draws s, or failing that, what the fonts have of it. If a font is damaged, the built-in ones remain.

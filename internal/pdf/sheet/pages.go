@@ -52,7 +52,11 @@ func (d *Document) WritePages(w text.ObjectWriter) ([]Page, error) {
 		if d.Margins != nil {
 			header, footer = d.Margins(i+1, len(pages))
 		}
-		ops, elements := Overlay(header.Decoration().At(0, headerTop), body.At(0, top), footer.Decoration().At(0, footerTop)).content()
+		whole := Overlay(header.Decoration().At(0, headerTop), body.At(0, top), footer.Decoration().At(0, footerTop))
+		if d.RightToLeft {
+			whole = whole.mirrored()
+		}
+		ops, elements := whole.content()
 		pages[i] = Page{Width: pageWidth, Height: pageHeight, Content: w.Stream("", ops), Elements: elements}
 	}
 	font, err := d.glyphs.Embed(w)

@@ -28,6 +28,8 @@ const (
 // Document is a PDF being written. It keeps the first error until it is written, and is not safe for concurrent use.
 type Document struct {
 	About About
+	// RightToLeft mirrors the layout, so that left means right throughout. It must be set before any text is.
+	RightToLeft bool
 	// Margins returns what is drawn above and below a page. Pages count from 1.
 	Margins func(page, pages int) (header, footer Block)
 

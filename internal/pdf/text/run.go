@@ -4,7 +4,7 @@ import "math"
 
 // Advance returns the width that one line of text takes at a size of 1, its spaces included.
 func (f *Fonts) Advance(str string, face Face) (float64, error) {
-	p, err := f.shapeParagraph([]rune(clean(str)), face)
+	p, err := f.shapeParagraph([]rune(clean(str)), face, "")
 	total := 0
 	for _, c := range p.clusters {
 		total += c.advance
@@ -15,7 +15,7 @@ func (f *Fonts) Advance(str string, face Face) (float64, error) {
 // Run returns operators that draw one line of text at the style's size, on a baseline from 0 0 to width 0.
 // It is for a caller that joins text of several styles into lines.
 func (s *Set) Run(str string, width float64, style Style) ([]byte, error) {
-	p, err := s.fonts.shapeParagraph([]rune(clean(str)), style.Face)
+	p, err := s.fonts.shapeParagraph([]rune(clean(str)), style.Face, style.Language)
 	if err != nil {
 		return nil, err
 	}

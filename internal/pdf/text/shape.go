@@ -39,31 +39,32 @@ type run struct {
 
 // label is fixed text in a face.
 type label struct {
-	text string
-	face Face
+	text     string
+	face     Face
+	language string
 }
 
 // shapeFor shapes fixed text only once.
 func (f *Fonts) shapeFor(str string, style Style) ([]paragraph, error) {
 	if !style.Fixed {
-		return f.shape(clean(str), style.Face)
+		return f.shape(clean(str), style)
 	}
-	key := label{str, style.Face}
+	key := label{str, style.Face, style.Language}
 	if known, ok := f.labels.Load(key); ok {
 		return known.([]paragraph), nil
 	}
-	paragraphs, err := f.shape(clean(str), style.Face)
+	paragraphs, err := f.shape(clean(str), style)
 	if err == nil {
 		f.labels.Store(key, paragraphs)
 	}
 	return paragraphs, err
 }
 
-func (f *Fonts) shape(cleaned string, face Face) ([]paragraph, error) {
-	face = face.writing(cleaned)
+func (f *Fonts) shape(cleaned string, style Style) ([]paragraph, error) {
+	face := style.Face.writing(cleaned)
 	var paragraphs []paragraph
 	for source := range strings.SplitSeq(cleaned, "\n") {
-		p, err := f.shapeParagraph([]rune(source), face)
+		p, err := f.shapeParagraph([]rune(source), face, style.Language)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +73,7 @@ func (f *Fonts) shape(cleaned string, face Face) ([]paragraph, error) {
 	return paragraphs, nil
 }
 
-func (f *Fonts) shapeParagraph(text []rune, face Face) (paragraph, error) {
+func (f *Fonts) shapeParagraph(text []rune, face Face, written string) (paragraph, error) {
 	if len(text) == 0 {
 		return paragraph{}, nil
 	}
@@ -88,7 +89,7 @@ func (f *Fonts) shapeParagraph(text []rune, face Face) (paragraph, error) {
 		return paragraph{}, err
 	}
 	p := paragraph{clusters: make([]cluster, 0, len(text)), rightToLeft: rightToLeft}
-	han := hanLanguage(text)
+	han := hanLanguage(text, written)
 	for _, r := range runs {
 		glyphs, err := r.font.shape(r.input(text, han))
 		if err != nil {
@@ -166,8 +167,8 @@ func scriptOf(text []rune) language.Script {
 	return language.Common
 }
 
-// hanLanguage chooses among the regional forms of Han characters by the company they keep.
-func hanLanguage(text []rune) language.Language {
+// hanLanguage chooses among the regional forms of Han characters by the company they keep, or else by the language that they are written in.
+func hanLanguage(text []rune, written string) language.Language {
 	for _, r := range text {
 		switch language.LookupScript(r) {
 		case language.Hiragana, language.Katakana:
@@ -177,6 +178,9 @@ func hanLanguage(text []rune) language.Language {
 		case language.Bopomofo:
 			return "zh-hant"
 		}
+	}
+	if written == "ja" || written == "ko" {
+		return language.Language(written)
 	}
 	return "zh-hans"
 }

@@ -12,7 +12,7 @@ func shaped(t *testing.T, s string) paragraph {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := fonts.shapeParagraph([]rune(s), Regular)
+	p, err := fonts.shapeParagraph([]rune(s), Regular, "")
 	if err != nil {
 		t.Fatal(err)
 	}

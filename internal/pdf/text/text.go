@@ -51,6 +51,8 @@ type Style struct {
 	// ColorSpace names the resource in which any other Color is given. Without one it is DeviceRGB.
 	ColorSpace string
 	Align      Align
+	// Language is a code such as "ja". Japanese and Korean write some Han characters in forms of their own.
+	Language string
 	// Wrap lets Fit break lines before it shrinks the text.
 	Wrap bool
 	// AtBottom makes Fit set the text on the bottom of the box, and not halfway up.
@@ -106,7 +108,7 @@ func (f *Fonts) Fit(str string, width, height float64, style Style) (Fitted, err
 	if !positive(width, height, style.Size) {
 		return Fitted{}, fmt.Errorf("text: cannot fit size %g into a box of %g by %g", style.Size, width, height)
 	}
-	paragraphs, err := f.shape(strings.TrimSpace(clean(str)), style.Face)
+	paragraphs, err := f.shape(strings.TrimSpace(clean(str)), style)
 	if err != nil {
 		return Fitted{}, err
 	}

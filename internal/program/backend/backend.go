@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
@@ -19,6 +20,7 @@ import (
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/aws/keyring"
 	"github.com/paraph/paraph/internal/aws/store"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/settings"
 	"github.com/paraph/paraph/internal/telemetry"
 )
@@ -71,6 +73,7 @@ func fromEnvironment(program Program) (lambda.Handler, error) {
 		return nil, fmt.Errorf("reading the settings: %w", err)
 	}
 	slog.SetDefault(telemetry.JSON(os.Stdout, s.Stack))
+	lang.UseDeployed(filepath.Join(filepath.Dir(os.Args[0]), lang.ReplacementsFile))
 	cfg, err := config.LoadDefaultConfig(context.Background())
 	if err != nil {
 		return nil, fmt.Errorf("configuring the AWS SDK: %w", err)

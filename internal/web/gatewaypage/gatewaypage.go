@@ -1,5 +1,6 @@
 // Package gatewaypage is what a browser is shown when API Gateway answers by itself.
 // The gateway can neither read Accept-Language nor escape a value, so a page has every language and nothing from the request.
+// Its script keeps the browser's language, if that is among them.
 // It loads nothing, since whatever failed may fail again.
 package gatewaypage
 
