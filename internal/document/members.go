@@ -86,12 +86,15 @@ func (m FieldMembers) StatedValue() any {
 }
 
 func (m FieldMembers) given() (given []Member) {
-	for member, isSet := range map[Member]bool{
-		NameMember: m.Name != "", ValueMember: m.Value != "" || m.Checked, ReadOnlyMember: m.ReadOnly, MaxLengthMember: m.MaxLength != 0,
-		OptionsMember: len(m.Options) > 0, OptionMember: m.Option != "", MinMember: m.Min != "", MaxMember: m.Max != "",
+	for _, is := range [...]struct {
+		member Member
+		set    bool
+	}{
+		{NameMember, m.Name != ""}, {ValueMember, m.Value != "" || m.Checked}, {ReadOnlyMember, m.ReadOnly}, {MaxLengthMember, m.MaxLength != 0},
+		{OptionsMember, len(m.Options) > 0}, {OptionMember, m.Option != ""}, {MinMember, m.Min != ""}, {MaxMember, m.Max != ""},
 	} {
-		if isSet {
-			given = append(given, member)
+		if is.set {
+			given = append(given, is.member)
 		}
 	}
 	slices.Sort(given)

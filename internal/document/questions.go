@@ -79,9 +79,9 @@ func (f RuledField) leftEmpty() error {
 // RuledFieldsOf returns one signer's fields with their rules, and fails if one has an unknown type.
 // A field that Paraph cannot fill for this signer has TextInput.
 func (d *Document) RuledFieldsOf(signerID string) ([]RuledField, error) {
-	var ruled []RuledField
-	shared := map[question]Field{}
-	for _, field := range d.FieldsOf(signerID) {
+	fields := d.FieldsOf(signerID)
+	ruled, shared := slices.Grow([]RuledField(nil), len(fields)), make(map[question]Field, len(fields))
+	for _, field := range fields {
 		rules, err := field.Type.Rules()
 		if err != nil {
 			return nil, fmt.Errorf("reading field %s: %w", field.ID, err)
@@ -131,7 +131,8 @@ func (f Field) checkAmong(others []Field) error {
 		return err
 	}
 	all := f
-	for _, other := range others {
+	for i := range others {
+		other := &others[i]
 		if other.Name != f.Name || other.SignerID != f.SignerID || other.ID == f.ID {
 			continue
 		}
@@ -145,7 +146,7 @@ func (f Field) checkAmong(others []Field) error {
 		case mine != "" && theirs != "" && mine != theirs:
 			return f.differsIn(ValueMember)
 		}
-		all = all.joined(other, rules)
+		all = all.joined(*other, rules)
 	}
 	if _, _, err := cleanBounds(rules, all.Min, all.Max); err != nil {
 		return f.differsIn(MinMember)

@@ -32,8 +32,12 @@ func (d *Document) CheckStarts(fields []Field, layout *Layout, setter Typesetter
 		if err != nil {
 			return err
 		}
+		ids, names := map[string]bool{}, map[string]bool{}
+		for _, w := range wanted {
+			ids[w.ID], names[w.Name] = true, w.Name != ""
+		}
 		for _, f := range ruled {
-			if !slices.ContainsFunc(wanted, func(w Field) bool { return w.ID == f.ID || w.Name != "" && w.Name == f.Name }) {
+			if !ids[f.ID] && !names[f.Name] {
 				continue
 			}
 			start := d.Fill(f.Field, f.Start(), s.Language).Text()

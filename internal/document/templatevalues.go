@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -36,6 +37,14 @@ func (t Template) Slots() (slots []Slot) {
 	return slots
 }
 
+// MustBeSet reports whether only the sender can fill the field, and it must not stay empty. An unticked box is an answer.
+func (f RuledField) MustBeSet() bool {
+	return f.ReadOnly && !f.Optional && f.Rules.Control != CheckboxControl && f.takesValue()
+}
+
+// NeedsValue reports whether a use has to give the field a value.
+func (f RuledField) NeedsValue() bool { return f.MustBeSet() && f.Value == "" }
+
 func (f Field) takesValue() bool {
 	rules, err := f.Type.Rules()
 	return err == nil && f.Name != "" && rules.Takes(ValueMember)
@@ -57,31 +66,72 @@ func (d *Document) setValues(values map[string]any, layout *Layout, setter Types
 		return problem.Invalid(textTooMany.With(MaxFields), "values")
 	}
 	var errs []error
-	names, taken := d.valueNames(), map[string]bool{}
+	names, taken, set := d.valueNames(), map[string]string{}, map[string][]Field{}
 	for _, given := range slices.Sorted(maps.Keys(values)) {
 		name, err := matchName(names, given)
-		if err == nil && taken[name] {
+		if _, twice := taken[name]; err == nil && twice {
 			err = problem.Invalid(lang.T("template.value_twice").With(name))
 		}
 		if err == nil {
-			taken[name], err = true, d.setValue(name, values[given], layout, setter)
+			taken[name] = given
+			set[given], err = d.setValue(name, values[given])
 		}
-		if err == nil {
-			continue
+		if err != nil {
+			delete(set, given)
+			errs = append(errs, inValue(err, given))
 		}
-		if !problem.Is(err, problem.ValidationError) {
-			return err
-		}
-		errs = append(errs, problem.Invalid(problem.From(err).Faults[0].Message, "values", given))
+	}
+	errs = slices.Concat(errs, d.checkDrawable(set, layout, setter), d.missingValues(taken, set))
+	if i := slices.IndexFunc(errs, func(err error) bool { return !problem.Is(err, problem.ValidationError) }); i >= 0 {
+		return errs[i]
 	}
 	return allFaults(errs...)
 }
 
+func inValue(err error, given string) error {
+	if !problem.Is(err, problem.ValidationError) {
+		return err
+	}
+	return problem.Invalid(problem.From(err).Faults[0].Message, "values", given)
+}
+
+// checkDrawable takes the fields that each value has set. It goes value by value only to name those at fault, since a batch has thousands of uses.
+func (d *Document) checkDrawable(set map[string][]Field, layout *Layout, setter Typesetter) (errs []error) {
+	if setter == nil || d.CheckStarts(slices.Concat(slices.Collect(maps.Values(set))...), layout, setter) == nil {
+		return nil
+	}
+	for _, given := range slices.Sorted(maps.Keys(set)) {
+		if err := d.CheckStarts(set[given], layout, setter); err != nil {
+			errs = append(errs, inValue(err, given))
+		}
+	}
+	return errs
+}
+
+// missingValues names what would stay empty for good, unless its value has been refused already. taken has the use's spelling of each name.
+func (d *Document) missingValues(taken map[string]string, set map[string][]Field) (errs []error) {
+	if !slices.ContainsFunc(d.Fields, func(f Field) bool { return f.ReadOnly }) {
+		return nil
+	}
+	named := map[string]bool{}
+	for _, s := range d.Signers {
+		ruled, _ := d.RuledFieldsOf(s.ID) // a field of an unknown type fails the sending
+		for _, f := range ruled {
+			given, isGiven := taken[f.Name]
+			if refused := isGiven && set[given] == nil; f.NeedsValue() && !refused && !named[f.Name] {
+				named[f.Name], errs = true, append(errs, problem.Invalid(lang.T("template.value_needed").With(f.Name), "values", cmp.Or(given, f.Name)))
+			}
+		}
+	}
+	return errs
+}
+
 func matchName(names []string, given string) (string, error) {
+	if slices.Contains(names, given) {
+		return given, nil
+	}
 	alike := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !sameName(name, given) })
 	switch {
-	case slices.Contains(alike, given):
-		return given, nil
 	case len(alike) == 1:
 		return alike[0], nil
 	case len(names) == 0:
@@ -90,23 +140,20 @@ func matchName(names []string, given string) (string, error) {
 	return "", problem.Invalid(lang.T("template.unknown_value").With(quotable(given), listed(names)))
 }
 
-// setValue checks a value as if each field of the name had been given it by itself.
-func (d *Document) setValue(name string, value any, layout *Layout, setter Typesetter) (err error) {
-	var named []Field
-	for i, f := range d.Fields {
-		if f.Name != name || !f.takesValue() {
+// setValue checks a value as if each field of the name had been given it by itself, and returns those fields.
+func (d *Document) setValue(name string, value any) (named []Field, err error) {
+	for i := range d.Fields {
+		if d.Fields[i].Name != name || !d.Fields[i].takesValue() {
 			continue
 		}
+		f := d.Fields[i]
 		if err := f.SetValue(value); err != nil {
-			return err
+			return nil, err
 		}
 		if f.FieldMembers, err = f.cleanFor(f.Type); err != nil {
-			return err
+			return nil, err
 		}
 		d.Fields[i], named = f, append(named, f)
 	}
-	if err := checkQuestions(named); err != nil || setter == nil {
-		return err
-	}
-	return d.CheckStarts(named, layout, setter)
+	return named, checkQuestions(named)
 }

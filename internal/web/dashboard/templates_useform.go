@@ -86,8 +86,7 @@ func newValueEntry(i int, slot document.Slot, in lang.Language) valueEntry {
 		ID: fmt.Sprint("value-", i), Name: "value:" + slot.Name, Control: string(slot.Rules.Control),
 		Label: label, Caption: label, Value: shown(slot.Value), Options: slot.Options, place: []any{"values", slot.Name},
 	}
-	// What the signer cannot fill in would stay empty for good.
-	e.Required = slot.ReadOnly && !slot.Optional && slot.Rules.Input == document.TextInput
+	e.Required = slot.MustBeSet()
 	if slot.Checked && !slot.Rules.OneOfGroup() {
 		e.Value = tickedValue
 	}
