@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -34,6 +35,9 @@ type Batch struct {
 	CreatedAt time.Time `json:"created_at"`
 	// Rows is filled in only by [Client.Batch].
 	Rows []BatchRow `json:"rows"`
+	// IgnoredColumns is filled in only by [Client.CreateBatchFromCSV]. It has the headings that mean nothing to the template.
+	// A long list ends with a count of the rest, such as "+12".
+	IgnoredColumns []string `json:"ignored_columns,omitempty"`
 }
 
 // Done reports whether every row is sent or has failed.
@@ -66,7 +70,17 @@ func (c *Client) CreateBatch(ctx context.Context, templateID string, rows []Temp
 
 // CreateBatchFromCSV is [Client.CreateBatch] for the rows of a CSV file.
 func (c *Client) CreateBatchFromCSV(ctx context.Context, templateID string, csv []byte, options ...Option) (Batch, error) {
-	return call[Batch](ctx, c, http.MethodPost, templatePath(templateID)+"/batches", csvBody(csv), options...)
+	answer, err := c.api(ctx, http.MethodPost, templatePath(templateID)+"/batches", csvBody(csv), options...)
+	if err != nil {
+		return Batch{}, err
+	}
+	batch, err := decode[Batch](answer)
+	for escaped := range strings.SplitSeq(answer.header.Get("Paraph-Ignored"), ", ") {
+		if heading, err := url.PathUnescape(escaped); err == nil && heading != "" {
+			batch.IgnoredColumns = append(batch.IgnoredColumns, heading)
+		}
+	}
+	return batch, err
 }
 
 // Batch returns a batch with its rows.

@@ -40,6 +40,9 @@ func (c *sendCommand) runBatch(ctx context.Context, results, progress io.Writer)
 		return s.explain(ctx, err)
 	}
 
+	if len(batch.IgnoredColumns) > 0 {
+		s.say("Ignoring the columns %q: the template has nothing by these names", batch.IgnoredColumns)
+	}
 	s.say("Sending the template %q as batch %s", template.Name, batch.ID)
 	err = s.followBatch(ctx, &batch)
 	switch {
@@ -73,6 +76,7 @@ func (s *sending) followBatch(ctx context.Context, batch *client.Batch) error {
 	for pause := 100 * time.Millisecond; ; pause = min(2*pause, s.api.PollInterval) {
 		current, err := s.api.Batch(ctx, batch.ID)
 		if err == nil {
+			current.IgnoredColumns = batch.IgnoredColumns
 			*batch, s.outage = current, false
 			if bar.show(current); current.Done() {
 				return nil

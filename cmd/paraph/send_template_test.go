@@ -88,10 +88,11 @@ func TestATemplateIsSentOnceHoweverOftenTheCommandRuns(t *testing.T) {
 	if len(first.Links) != 1 || again.Document.ID != first.Document.ID || !strings.Contains(said, "sent already") {
 		t.Errorf("first %+v, then %+v, saying %q", first, again, said)
 	}
-	rows := putFile(t, filepath.Join(folder, "people.csv"), []byte("name,email\nBo,bo@example.com\nCy,cy@example.com\n"))
+	rows := putFile(t, filepath.Join(folder, "people.csv"), []byte("name,email,\"Größe, cm\"\nBo,bo@example.com,180\nCy,cy@example.com\n"))
 	for _, key := range []string{"", "", "once-more"} {
 		var batch client.Batch
-		if said := send(sendCommand{Template: "waiver", CSV: rows, IdempotencyKey: key}, &batch); batch.Sent != 2 || !strings.Contains(said, "2 of 2 sent") {
+		if said := send(sendCommand{Template: "waiver", CSV: rows, IdempotencyKey: key}, &batch); batch.Sent != 2 || !strings.Contains(said, "2 of 2 sent") ||
+			!strings.Contains(said, `Ignoring the columns ["Größe, cm"]`) {
 			t.Errorf("got %+v, saying %q", batch, said)
 		}
 	}

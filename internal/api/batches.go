@@ -7,6 +7,7 @@ import (
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/batches"
 	"github.com/paraph/paraph/internal/batch"
+	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/document/sheet"
 	"github.com/paraph/paraph/internal/lang"
 )
@@ -82,13 +83,22 @@ func (c *call) batchID() string { return c.ids["batch_id"] }
 
 func createBatch(c *call, in BatchIn) (*batch.Batch, error) {
 	if in.Rows == nil {
-		return c.Batches.CreateFromFile(c.ctx, c.by, c.templateID(), in.csv, sheet.ReadCSV)
+		return c.Batches.CreateFromFile(c.ctx, c.by, c.templateID(), in.csv, c.readCSV)
 	}
 	rows := make([]batch.Row, len(in.Rows))
 	for i, row := range in.Rows {
 		rows[i] = batch.Row{Number: i + 1, Use: row.use()}
 	}
 	return c.Batches.Create(c.ctx, c.by, c.templateID(), rows)
+}
+
+// readCSV has the answer name the columns that were ignored.
+func (c *call) readCSV(content []byte, t document.Template, check sheet.Check) ([]batch.Row, error) {
+	file, err := sheet.ReadCSV(content, t, check)
+	for _, heading := range file.Ignored {
+		c.ignored.Add(heading)
+	}
+	return file.Rows, err
 }
 
 func listBatches(c *call, _ nothing) (*page[*batch.Batch], error) {

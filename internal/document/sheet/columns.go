@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/problem/spelling"
 )
 
 // kind is what a column gives. Its value is the word for that in a heading, and for a role also the member of a use.
@@ -62,7 +63,7 @@ func columnsOf(t document.Template) (all columns) {
 		}
 	}
 	for _, slot := range t.Slots() {
-		all = append(all, &Column{kind: fieldColumn, slot: slot, name: slot.Name})
+		all = append(all, &Column{Required: slot.NeedsValue(), kind: fieldColumn, slot: slot, name: slot.Name})
 	}
 	for _, name := range t.VariableNames() {
 		all = append(all, &Column{Required: true, kind: variableColumn, name: name})
@@ -114,6 +115,18 @@ func (all columns) meaning(heading string) (meant columns) {
 		return nil
 	}
 	return meant
+}
+
+// resembling returns the columns that an unknown heading was probably meant for: by a slip, without its role, or by its field's label.
+func (all columns) resembling(heading string) columns {
+	given := key(quoted(heading))
+	return slices.DeleteFunc(slices.Clone(all), func(c *Column) bool {
+		alike := append([]string{c.slot.Label}, c.keys...)
+		if c.name == "" {
+			alike = append(alike, c.kind.words()...)
+		}
+		return spelling.Nearest(given, alike) == ""
+	})
 }
 
 func (all columns) headings() (headings []string) {

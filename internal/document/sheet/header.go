@@ -21,6 +21,8 @@ type header struct {
 	// headings are as the file has them. A heading's column is nil if it is left out or refused.
 	headings []string
 	columns  columns
+	// ignored has the unknown headings that have values below them.
+	ignored []string
 	// complete is set if no required column is missing, so that the rows can be checked as uses.
 	complete bool
 }
@@ -41,7 +43,7 @@ func (all columns) findHeader(lines []Line) (at, most int) {
 	return at, most
 }
 
-// readHeader refuses an unknown heading if anything is below it, since that may be a slip which would lose the values.
+// readHeader refuses an unknown heading only if it looks like a slip, which would lose the values below it.
 func (all columns) readHeader(line Line, below []Line) (*header, []problem.Fault) {
 	cells := line.Cells[:min(len(line.Cells), maxHeadings)]
 	h := &header{columns: make(columns, len(cells)), complete: true}
@@ -70,10 +72,12 @@ func (all columns) readHeader(line Line, below []Line) (*header, []problem.Fault
 			refusal = lang.T("sheet.column_ambiguous").With(listed(meant.headings()))
 		case heading == "" || strings.HasPrefix(heading, leaveOut) || !slices.ContainsFunc(below, func(l Line) bool { return l.cell(i).filled() }):
 			continue
-		case len(all.without(named)) == 0:
-			refusal = lang.T("sheet.column_extra")
 		default:
-			refusal = lang.T("sheet.column_unknown").With(listed(all.without(named).headings()))
+			if meant = all.without(named).resembling(heading); len(meant) == 0 {
+				h.ignored = append(h.ignored, quoted(heading))
+				continue
+			}
+			named, refusal = append(named, meant...), lang.T("sheet.column_misspelt").With(listed(meant.headings()))
 		}
 		faults = append(faults, inCell(line.Number, heading, refusal))
 	}
@@ -112,8 +116,12 @@ func (h *header) rowsAbove(above []Line) (faults []problem.Fault) {
 }
 
 // leavesOut reports whether a line has nothing in the template's columns but the unticked boxes that a spreadsheet fills a column with.
+// A line with something in an ignored column stays, since it can be a person whose address is missing.
 func (h *header) leavesOut(line Line) bool {
 	for i, c := range h.columns {
+		if c == nil && line.cell(i).filled() && slices.Contains(h.ignored, quoted(h.headings[i])) {
+			return false
+		}
 		if cell := line.cell(i); c != nil && cell.filled() {
 			if isTicked, err := readTick(trimmed(cell.Text)); !c.isCheckbox() || isTicked || err != nil {
 				return false

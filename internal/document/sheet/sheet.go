@@ -30,30 +30,37 @@ var (
 // Check refuses a use as [document.Template.Make] does. Any error but a validation error ends the reading.
 type Check func(document.Use) error
 
+// File is what a spreadsheet has for a template.
+type File struct {
+	Rows []batch.Row
+	// Ignored has the heading of each column that holds values and means nothing to the template. It also comes with a refusal of rows.
+	Ignored []string
+}
+
 // ReadCSV returns a use for each row of a file, all of which have passed the check.
 // A refusal has all faults, up to a hundred. Their place is "rows", the row's number in the spreadsheet, and the column's heading.
-func ReadCSV(content []byte, t document.Template, check Check) ([]batch.Row, error) {
+func ReadCSV(content []byte, t document.Template, check Check) (File, error) {
 	if len(content) > MaxBytes {
-		return nil, ErrTooLarge
+		return File{}, ErrTooLarge
 	}
 	lines, err := csvLines(content, columnsOf(t))
 	if err != nil {
-		return nil, err
+		return File{}, err
 	}
 	return Read(lines, t, check)
 }
 
 // Read is ReadCSV for lines that are read already.
-func Read(lines []Line, t document.Template, check Check) ([]batch.Row, error) {
+func Read(lines []Line, t document.Template, check Check) (File, error) {
 	known := columnsOf(t)
 	at, count := known.findHeader(lines)
 	switch {
 	case len(lines) == 0:
-		return nil, refuse(inFile(lang.T("sheet.empty")))
+		return File{}, refuse(inFile(lang.T("sheet.empty")))
 	case count == 0:
-		return nil, refuse(inFile(lang.T("sheet.no_header").With(listed(known.headings()))))
+		return File{}, refuse(inFile(lang.T("sheet.no_header").With(listed(known.headings()))))
 	case len(lines[at+1:]) > batch.MaxRows:
-		return nil, ErrTooManyRows
+		return File{}, ErrTooManyRows
 	}
 	head, faults := known.readHeader(lines[at], lines[at+1:])
 	faults = append(head.rowsAbove(lines[:at]), faults...)
@@ -67,17 +74,17 @@ func Read(lines []Line, t document.Template, check Check) ([]batch.Row, error) {
 		}
 		use, found, err := head.readRow(line, t, check)
 		if err != nil {
-			return nil, err
+			return File{}, err
 		}
 		rows, faults = append(rows, batch.Row{Number: line.Number, Use: use}), append(faults, found...)
 	}
 	switch {
 	case len(faults) > 0:
-		return nil, refuse(faults...)
+		return File{Ignored: head.ignored}, refuse(faults...)
 	case len(rows) == 0:
-		return nil, refuse(inRow(lines[at].Number, lang.T("sheet.no_rows")))
+		return File{}, refuse(inRow(lines[at].Number, lang.T("sheet.no_rows")))
 	}
-	return rows, nil
+	return File{rows, head.ignored}, nil
 }
 
 // Match takes a sheet's first lines. It counts the headings that the template knows,

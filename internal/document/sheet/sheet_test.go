@@ -60,7 +60,8 @@ func checkOf(t document.Template) sheet.Check {
 }
 
 func readCSV(t document.Template, content string) ([]batch.Row, error) {
-	return sheet.ReadCSV([]byte(content), t, checkOf(t))
+	file, err := sheet.ReadCSV([]byte(content), t, checkOf(t))
+	return file.Rows, err
 }
 
 const clean = `email,name,language,Straße,rent,start_date,pets,room,pay
@@ -195,7 +196,9 @@ func TestWhatIsWrongOrAmbiguousIsRefusedWithItsPlace(t *testing.T) {
 		"email,name\na@b.de,\"Ann\nb@b.de,Ben":   {"Row 2: A quotation mark is not closed"},
 		"email,name\na@b.de,Doe, Ann":            {"Row 2, column “C”: “Ann” is in a column without a heading."},
 		"email,rent,Rent\na@b.de,1,2":            {"Row 1, column “Rent”: Columns B and C mean the same."},
-		"email,rnet\na@b.de,1":                   {"Row 1, column “rnet”: The template has no such column."},
+		"email,rnet\na@b.de,1":                   {"Row 1, column “rnet”: The template has no such column. Did you mean rent?"},
+		"emial,name\na@b.de,Ann":                 {"Row 1, column “emial”: The template has no such column. Did you mean Tenant email?"},
+		"Surname,email\nDoe,\nRoe,r@b.de":        {"Row 2, column “email”: The email address is missing."},
 		"email;rent\na@b.de;1,234\nb@b.de;1.234": {"Row 2, column “rent”: “1,234” can be a whole number or have three decimals. Write 1234 for the first, or 1,2340", "Row 3, column “rent”: “1.234” can be"},
 		"email;rent\na@b.de;1,2,3\nb@b.de;15%":   {"Row 2, column “rent”: “1,2,3” is not a number.", "Row 3, column “rent”: “15%” is not a number."},
 		"email,Start date\na@b.de,02/03/2027\nb@b.de,2.3.27\nc@b.de,30.2.2027": {
@@ -213,6 +216,32 @@ func TestWhatIsWrongOrAmbiguousIsRefusedWithItsPlace(t *testing.T) {
 			wantFaults(t, err, want...)
 		})
 	}
+}
+
+func TestAColumnThatMeansNothingIsIgnoredAndNamed(t *testing.T) {
+	template := lease("Tenant")
+	content := strings.NewReplacer("pay\n", "pay,Notes,Department,Email 2,Unused,# own\n", "Yearly\n", "Yearly,#N/A,Sales,z@example.com,,x\n").Replace(clean)
+	file, err := sheet.ReadCSV([]byte(content), template, checkOf(template))
+	if wantClean(t, file.Rows, err, 2, 3); !reflect.DeepEqual(file.Ignored, []string{"Notes", "Department", "Email 2"}) {
+		t.Errorf("ignored are %q", file.Ignored)
+	}
+}
+
+func TestAHeadingWithoutItsRoleOrByItsLabelIsNotIgnored(t *testing.T) {
+	template := lease("Tenant", "Landlord")
+	template.Fields[3].Label = "Monthly amount"
+	_, err := readCSV(template, "tenant email,landlord email,Name,Monthly Amount\na@b.de,b@b.de,Ann,5")
+	wantFaults(t, err, "Row 1, column “Name”: The template has no such column. Did you mean Tenant name, Landlord name?",
+		"Row 1, column “Monthly Amount”: The template has no such column. Did you mean rent?")
+}
+
+func TestAValueThatNoSignerCouldEnterIsNeeded(t *testing.T) {
+	template := lease("Tenant")
+	add(template, "Tenant", field(document.CustomText, document.FieldMembers{Name: "unit", ReadOnly: true}))
+	_, err := readCSV(template, "email\na@b.de")
+	wantFaults(t, err, "Row 1, column “unit”: This column is missing.")
+	_, err = readCSV(template, "email,unit\na@b.de,4a\nb@b.de,")
+	wantFaults(t, err, "Row 3, column “unit”: “unit” needs a value")
 }
 
 func TestARefusalNamesRowAndColumnForPrograms(t *testing.T) {
@@ -268,10 +297,11 @@ func TestTheSampleIsAGoodFile(t *testing.T) {
 func TestTheLimitsAreCheckedBeforeAnyRow(t *testing.T) {
 	checked := 0
 	read := func(rows int, row string) ([]batch.Row, error) {
-		return sheet.ReadCSV([]byte("email\n"+strings.Repeat(row, rows)), lease("Tenant"), func(document.Use) error {
+		file, err := sheet.ReadCSV([]byte("email\n"+strings.Repeat(row, rows)), lease("Tenant"), func(document.Use) error {
 			checked++
 			return nil
 		})
+		return file.Rows, err
 	}
 	for _, count := range []int{batch.MaxRows + 1, 200_000} {
 		_, err := read(count, "a@b.de\n")

@@ -79,7 +79,8 @@ func (w workbook) saved(pairs ...string) []byte {
 }
 
 func readWorkbook(content []byte) ([]batch.Row, error) {
-	return xlsx.Read(content, lease("Tenant"), checkOf(lease("Tenant")))
+	file, err := xlsx.Read(content, lease("Tenant"), checkOf(lease("Tenant")))
+	return file.Rows, err
 }
 
 func TestAWorkbookReadsAsTheCleanFile(t *testing.T) {

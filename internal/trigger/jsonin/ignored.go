@@ -17,6 +17,9 @@ const maxHeaderBytes = 1000
 // Ignored lists the places of members that had no effect, in a form that is safe in a header.
 type Ignored []string
 
+// Add names something that is no member of a JSON body, such as a file's column.
+func (ignored *Ignored) Add(name string) { *ignored = append(*ignored, place{}.below(name).String()) }
+
 // Report sets the header, if there is anything to name. Names that do not fit are counted, as in "+12".
 func (ignored Ignored) Report(header http.Header) {
 	var names []string

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+
+	"github.com/paraph/paraph/internal/problem/spelling"
 )
 
 // CheckQuery holds a query to the rules of a body. It takes the route's parameters, and returns the others that do no harm.
@@ -20,7 +22,7 @@ func (d Decoder[T]) CheckQuery(query url.Values, parameters []string, within Int
 		case known:
 		case meant != "":
 			found.add(at, "misspelt_member", textMeant.With(meant))
-		case fold(name) == modeMember && within.Mode != "":
+		case spelling.Fold(name) == modeMember && within.Mode != "":
 			if slices.ContainsFunc(query[name], func(mode string) bool { return mode != within.Mode }) {
 				found.add(at, "value_error", textOtherMode.With(within.Mode))
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/problem/spelling"
 )
 
 // Interface is the set of routes that a request came through. It decides what an unknown member means.
@@ -55,20 +56,22 @@ func (r *reader) unknownMember(object *huma.Schema, name string, at place) error
 	return r.skip()
 }
 
+func nearest(name string, known []string) string { return spelling.Nearest(shorten(name), known) }
+
 // homeOf says where a member belongs: at another depth of this body if it can, or else with other routes.
 func (r *reader) homeOf(name string) (lang.Text, bool) {
 	if r.homes == nil {
 		r.homes = r.within.homes()
 		for member, path := range pathsIn(r.registry, r.root) {
-			r.homes[fold(member)] = textOtherPart.With(path)
+			r.homes[spelling.Fold(member)] = textOtherPart.With(path)
 		}
 		// A caller who sends back an object that they have read sends its ids too, and expects nothing of them.
 		// Outside a field, "file" and "options" are everyday words, and no attempt at a field's members.
 		for _, member := range []string{"id", "document_id", "file", "options"} {
-			delete(r.homes, fold(member))
+			delete(r.homes, spelling.Fold(member))
 		}
 	}
-	home, found := r.homes[fold(shorten(name))]
+	home, found := r.homes[spelling.Fold(shorten(name))]
 	return home, found
 }
 
@@ -86,7 +89,7 @@ func (within Interface) homes() map[string]lang.Text {
 	}
 	for member, takers := range routes {
 		slices.Sort(takers)
-		homes[fold(member)] = textOtherBody.With(member, strings.Join(takers, ", "))
+		homes[spelling.Fold(member)] = textOtherBody.With(member, strings.Join(takers, ", "))
 	}
 	return homes
 }

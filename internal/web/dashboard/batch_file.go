@@ -106,12 +106,18 @@ func downloadSample(q *request) error {
 	return q.attachCSV(t.Name(), "-sample.csv", content)
 }
 
-// readRows goes by a file's content, since its name and type are often wrong.
-func readRows(content []byte, t document.Template, check sheet.Check) ([]batch.Row, error) {
+// rowReader notes the columns that it has ignored.
+type rowReader struct{ ignored []string }
+
+// read goes by a file's content, since its name and type are often wrong.
+func (r *rowReader) read(content []byte, t document.Template, check sheet.Check) ([]batch.Row, error) {
+	read := sheet.ReadCSV
 	if xlsx.IsWorkbook(content) {
-		return xlsx.Read(content, t, check)
+		read = xlsx.Read
 	}
-	return sheet.ReadCSV(content, t, check)
+	file, err := read(content, t, check)
+	r.ignored = file.Ignored
+	return file.Rows, err
 }
 
 func (q *request) uploadedFile() (name string, content []byte, _ error) {
@@ -129,7 +135,7 @@ func startBatch(q *request) error {
 	if err != nil {
 		return q.showBatchForm(errNoFile)
 	}
-	b, err := q.Batches.CreateFromFile(q.ctx, q.by, q.id("id"), content, readRows)
+	b, err := q.Batches.CreateFromFile(q.ctx, q.by, q.id("id"), content, new(rowReader).read)
 	if err != nil {
 		return q.showBatchForm(err)
 	}

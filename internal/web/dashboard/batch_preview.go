@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -58,7 +59,8 @@ func previewBatch(q *request) error {
 	if err != nil {
 		return q.showBatchForm(err)
 	}
-	sender, rows, err := q.Batches.ReadFile(q.ctx, q.by, q.id("id"), content, readRows)
+	var reader rowReader
+	sender, rows, err := q.Batches.ReadFile(q.ctx, q.by, q.id("id"), content, reader.read)
 	if err != nil {
 		return q.showBatchForm(err)
 	}
@@ -77,6 +79,9 @@ func previewBatch(q *request) error {
 		return err
 	}
 	preview.Warnings = append(preview.Warnings, gaps(t, rows)...)
+	if len(reader.ignored) > 0 {
+		preview.Warnings = append(preview.Warnings, lang.T("dashboard.batch.ignored_columns").With(strings.Join(reader.ignored, ", ")))
+	}
 	first, err := sender.Check(rows[0].Use)
 	if err != nil {
 		return err

@@ -10,7 +10,6 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/paraph/paraph/internal/batch"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/document/sheet"
 	"github.com/paraph/paraph/internal/lang"
@@ -45,19 +44,19 @@ type workbook struct {
 }
 
 // Read is [sheet.ReadCSV] for a workbook. Of its visible sheets, just one may have rows for the template.
-func Read(content []byte, t document.Template, check sheet.Check) ([]batch.Row, error) {
+func Read(content []byte, t document.Template, check sheet.Check) (sheet.File, error) {
 	w, err := open(content)
 	if err != nil {
-		return nil, err
+		return sheet.File{}, err
 	}
 	defer func() { _ = w.Close() }() // it has written nothing
 	tab, err := w.choose(t)
 	if err != nil {
-		return nil, refusal(err)
+		return sheet.File{}, refusal(err)
 	}
 	lines, err := w.read(tab)
 	if err != nil {
-		return nil, refusal(err)
+		return sheet.File{}, refusal(err)
 	}
 	return sheet.Read(lines, t, check)
 }

@@ -1,4 +1,5 @@
-package jsonin
+// Package spelling tells a slip of the pen from another word.
+package spelling
 
 import (
 	"slices"
@@ -11,16 +12,16 @@ const maxEdits = 2
 // ownWords are close to a short member, such as file, max or option, and mean something else.
 var ownWords = []string{"caption", "optional", "valid", "fill", "tax", "fax", "map", "pin", "main", "from"}
 
-// nearest returns the known name that was probably meant, or "". Case and separators do not count.
+// Nearest returns the known name that was probably meant, or "". Case and separators do not count.
 // Fewer than half of the letters may differ, or "id" would be a slip for "x", "note" for "name", and "title" for "file".
-func nearest(name string, known []string) (meant string) {
-	given, fewest := []rune(fold(shorten(name))), maxEdits+1
+func Nearest(name string, known []string) (meant string) {
+	given, fewest := []rune(Fold(name)), maxEdits+1
 	allowed := maxEdits
 	if slices.Contains(ownWords, string(given)) {
 		allowed = 0
 	}
 	for _, candidate := range known {
-		wanted := []rune(fold(candidate))
+		wanted := []rune(Fold(candidate))
 		if max(len(given)-len(wanted), len(wanted)-len(given)) > maxEdits {
 			continue
 		}
@@ -33,8 +34,8 @@ func nearest(name string, known []string) (meant string) {
 	return meant
 }
 
-// fold makes expiry_days, expiryDays and Expiry-Days the same.
-func fold(name string) string {
+// Fold makes expiry_days, expiryDays and Expiry-Days the same.
+func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
