@@ -226,6 +226,22 @@ func TestErasingDocumentsLeavesNothingOfAPerson(t *testing.T) {
 	}
 }
 
+func TestAPersonIsFoundInAPublicLink(t *testing.T) {
+	t.Parallel()
+	o := newOperator(t)
+	o.announceLocal()
+	owner, person := o.NewAccount(), rig.Address("person")
+	template := owner.Live.Template("Waiver", []string{"Guest", "Host"})
+	owner.Live.Post(template.Path+"/link", rig.J{"signers": []rig.J{{"role": "Host", "email": person}}}).Expect(http.StatusCreated)
+	if found := o.find(person); !slices.Equal(found, []erase.Found{{Account: owner.Email, DocumentID: template.ID, Status: "template"}}) {
+		t.Errorf("found %v", found)
+	}
+	owner.Live.Do(http.MethodDelete, template.Path+"/link", nil).Expect(http.StatusNoContent)
+	if found := o.find(person); len(found) > 0 {
+		t.Errorf("found %v without a link", found)
+	}
+}
+
 func envelopeOfStranger(email string) rig.J {
 	envelope := rig.Envelope(1)
 	envelope["signers"].([]rig.J)[0]["email"] = email

@@ -16,7 +16,8 @@ type Found struct {
 	// Account is the owner's address.
 	Account    string `json:"account"`
 	DocumentID string `json:"document_id"`
-	// Status is "deleted" for a document of which something is still stored, and "queued" for a batch's row that has none yet.
+	// Status is "deleted" for a document of which something is still stored, "queued" for a batch's row that has none yet,
+	// and "template" for a template whose public link names the person.
 	Status string `json:"status"`
 }
 
@@ -53,6 +54,9 @@ func (e Eraser) Find(ctx context.Context, typed string) ([]Found, error) {
 	err = e.Store.DocumentsInvolving(ctx, email, func(d *document.Document) error {
 		if d.Gone(e.Now()) {
 			return add(d.AccountID, d.ID, "deleted")
+		}
+		if d.IsTemplate() {
+			return add(d.AccountID, d.ID, "template")
 		}
 		return add(d.AccountID, d.ID, string(d.Status))
 	})
