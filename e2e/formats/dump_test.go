@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -48,6 +49,8 @@ type about struct {
 	IdempotencyKey, Request, Answer, SealedSum string
 	// Failed is a document whose file was unusable, and FailureInGerman what the API said of it. Format 1 has neither.
 	Failed, FailureInGerman string
+	// Templates is nil up to format 3.
+	Templates *aboutTemplates
 }
 
 type object struct{ Bucket, Key, ContentType, Version string }
@@ -67,10 +70,19 @@ func buckets(stack *rig.Stack) map[string]string {
 	return map[string]string{"files": stack.Settings.FilesBucket, "archive": stack.Settings.ArchiveBucket}
 }
 
+var writing sync.Once
+
+// readDumps first writes the one that -write asks for, so that every test covers it.
 func readDumps(t *testing.T) (dumps []*dump) {
+	if *writeTo != "" {
+		writing.Do(func() { t.Run("write", func(t *testing.T) { write(t, *writeTo) }) })
+	}
 	dirs, err := filepath.Glob("testdata/format-*")
 	if len(dirs) == 0 {
 		t.Fatalf("there is no dump: %v", err)
+	}
+	if written := filepath.Clean(*writeTo); *writeTo != "" && !slices.Contains(dirs, written) {
+		dirs = append(dirs, written)
 	}
 	for _, dir := range dirs {
 		d := &dump{dir: dir}

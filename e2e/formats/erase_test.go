@@ -31,8 +31,12 @@ func TestWhatAnEarlierReleaseLeftCanBeErased(t *testing.T) {
 				rig.Must(t, err)
 				documents += len(erased.Documents)
 			}
-			// The requests for a login link that an address without an account has made belong to no account.
-			if left := stack.CountItems("") - stack.CountItems("LOGINS#") - stack.CountItems("WALK#"); documents == 0 || left != documents {
+			left := stack.CountItems("")
+			// These belong to no account: an address's counts of login links and of public links' mail, and the stack's own progress.
+			for _, prefix := range []string{"LOGINS#", "LINKLIMIT##", "WALK#", "PACE#"} {
+				left -= stack.CountItems(prefix)
+			}
+			if documents == 0 || left != documents {
 				t.Errorf("%d items are left, and only %d tombstones should be", left, documents)
 			}
 			for _, bucket := range buckets(stack) {

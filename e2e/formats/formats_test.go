@@ -35,9 +35,6 @@ type revived struct {
 }
 
 func TestWhatAnEarlierReleaseLeftIsReadAndFinished(t *testing.T) {
-	if *writeTo != "" && !t.Run("write", func(t *testing.T) { write(t, *writeTo) }) {
-		return
-	}
 	for _, d := range readDumps(t) {
 		t.Run(filepath.Base(d.dir), func(t *testing.T) {
 			var queues tap
@@ -58,6 +55,7 @@ func TestWhatAnEarlierReleaseLeftIsReadAndFinished(t *testing.T) {
 			r.keepsItsSession()
 			r.sealsThePendingDocument(ca)
 			r.leavesNothingUndone()
+			r.finishesWhatCameOfTemplates()
 			r.deletesByARetentionSetNow()
 		})
 	}

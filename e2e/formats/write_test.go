@@ -48,9 +48,8 @@ func write(t *testing.T, dir string) {
 	}}
 	d.addSealed(t, owner)
 	d.addFailed(owner)
-	addLinkRequest(t, owner)
 	addRetention(t, stack)
-	addBatch(t, stack)
+	d.addTemplates(t, stack)
 	pending := d.addPending(t, owner)
 	stack.Settle()
 
@@ -153,10 +152,4 @@ func (d *dump) addSecrets(t *testing.T, stack *rig.Stack) {
 	d.About.Session, err = logins.Enter(t.Context(), path.Base(link))
 	rig.Must(t, err)
 	rig.Must(t, logins.MailLink(t.Context(), local.Owner))
-}
-
-// addLinkRequest leaves a template with a public link, a visitor's request, and the counts of its mail.
-func addLinkRequest(t *testing.T, owner *rig.Caller) {
-	link := owner.Template("Waiver", []string{"Guest"}).PublicLink()
-	rig.Request(t, http.MethodPost, link, rig.J{"name": "Guest", "email": "guest@example.com"}).Expect(http.StatusAccepted)
 }
