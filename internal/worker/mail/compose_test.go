@@ -31,7 +31,7 @@ func sampleLetter(kind string, language lang.Language) *letter {
 	sender := document.Person{Email: "owner@example.com"}
 	return &letter{
 		mail: &store.Mail{ID: "event.signer", Kind: kind}, address: signer.Email, language: language,
-		Sender: sender, Contact: sender,
+		Sender: sender, Contact: sender, Invited: account.Membership{Account: &account.Account{Name: "Example Ltd"}, Member: &account.Member{Role: account.Sender}},
 		head:  style.Letterhead{Name: "Paraph", Color: account.Color{0x1f, 0x3a, 0x8a}},
 		Brand: "Paraph", To: signer, About: signer, Host: "hooks.example.com", Until: moment,
 		Forward: &document.Forward{Email: "office@example.com", To: signer.Email},

@@ -49,6 +49,7 @@ var kinds = map[string]kind{
 	"host":                     {on: document.HostCalled, toOwner: true, finish: mailer.callHost},
 	store.EndpointDisabledMail: {finish: mailer.nameEndpoint},
 	store.PublicLinkMail:       {finish: mailer.linkToRequest},
+	store.MemberInvitationMail: {finish: mailer.inviteMember},
 	store.LoginMail:            {begin: mailer.linkToLogin},
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
@@ -19,6 +20,7 @@ var errOvertaken = errors.New("mail: no longer needed")
 // letter is all that one mail says. The templates read its exported members.
 type letter struct {
 	mail     *store.Mail
+	account  *account.Account
 	address  string
 	language lang.Language
 	head     style.Letterhead
@@ -26,12 +28,14 @@ type letter struct {
 	// Brand is the operator's name.
 	Brand    string
 	Document *document.Document
-	// Sender is who asks for the signature, and Contact who gets the reply. Both are zero in a mail to a member.
+	// Sender is who asks for the signature, and Contact who gets the reply. In an invitation to the account, both are the inviter.
 	Sender, Contact document.Person
 	// To is the signer who gets the mail, if one does. About is the signer whose event caused it.
 	To, About *document.Signer
-	// Copy is the one in cc who gets the mail. With neither To nor Copy, the owner does.
+	// Copy is the one in cc who gets the mail. With neither To nor Copy, a member does.
 	Copy *document.Copy
+	// Invited is the member whom the mail invites to the account.
+	Invited account.Membership
 	// Forward is what a notice of forwarding is about.
 	Forward *document.Forward
 	// Code holds the digits of a one-time code.
@@ -76,23 +80,25 @@ func (m mailer) write(ctx context.Context, mail *store.Mail) (*letter, error) {
 	return l, err
 }
 
-func (m mailer) address(ctx context.Context, l *letter) error {
+func (m mailer) address(ctx context.Context, l *letter) (err error) {
 	if err := m.findPeople(ctx, l); err != nil {
 		return err
 	}
-	if l.To != nil {
-		l.address, l.Sender, l.Contact = l.To.Email, l.Document.SentBy(), l.Document.SentBy()
-		l.language = cmp.Or(l.To.Reads(), lang.Language(m.Settings.Language))
-		return nil
+	if l.account, err = m.Store.Account(ctx, l.mail.AccountID); err != nil {
+		return err
 	}
-	if l.Copy != nil {
-		l.address, l.Sender, l.Contact = l.Copy.Email, l.Document.SentBy(), l.Document.SentBy()
-		l.language = cmp.Or(l.Copy.ChosenLanguage, lang.Language(m.Settings.Language))
-		return nil
+	switch {
+	case l.To != nil:
+		l.address, l.language = l.To.Email, cmp.Or(l.To.Reads(), lang.Language(m.Settings.Language))
+	case l.Copy != nil:
+		l.address, l.language = l.Copy.Email, cmp.Or(l.Copy.ChosenLanguage, lang.Language(m.Settings.Language))
+	default:
+		l.address, err = m.memberAddress(ctx, l)
+		return err
 	}
-	owner, err := m.Store.Account(ctx, l.mail.AccountID)
-	if err == nil {
-		l.address = owner.Email
+	l.Sender = l.Document.SentBy()
+	if l.Contact, err = m.standingFor(ctx, l.account, l.Sender.Email); l.Contact.Email == l.Sender.Email {
+		l.Contact = l.Sender // under the names that the rest of the mail has
 	}
 	return err
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/paraph/paraph/internal/aws/store"
 )
 
-// linkToRequest turns a letter to the owner into the one that proves a visitor's address, with replies going to the owner.
+// linkToRequest turns a letter to a member into the one that proves a visitor's address, with replies going to whoever made the link.
 // The letter gets the template as its document, and not the visitor's name.
 func (m mailer) linkToRequest(ctx context.Context, l *letter) error {
 	request, err := m.Store.LinkRequest(ctx, l.mail.ID)
@@ -21,7 +21,10 @@ func (m mailer) linkToRequest(ctx context.Context, l *letter) error {
 	if request.SignerID != "" || t.Reuse.Link == nil || t.Reuse.Link.ID != request.LinkID {
 		return errOvertaken
 	}
-	l.Sender.Email, l.Contact.Email, l.address = l.address, l.address, request.Email
+	if l.Sender, err = m.standingFor(ctx, l.account, t.Reuse.Link.Sender.Email); err != nil {
+		return err
+	}
+	l.Contact, l.address = l.Sender, request.Email
 	l.Document, l.language, l.Until = t.Document, request.Language, request.ExpiresAt
 	l.Link, err = m.Links.Request(ctx, links.Confirmation, request.ID, request.TemplateID)
 	return err

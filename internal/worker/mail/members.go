@@ -1,0 +1,57 @@
+package mail
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/paraph/paraph/internal/account"
+	"github.com/paraph/paraph/internal/app/loginmail"
+	"github.com/paraph/paraph/internal/document"
+)
+
+// standingFor returns the member with an address or, once they have left, the admin who stands in for them.
+func (m mailer) standingFor(ctx context.Context, a *account.Account, email string) (document.Person, error) {
+	p, err := m.Store.NoticeReader(ctx, a, email)
+	return document.Person{Email: p.Email, Name: p.Name, Organisation: a.Name}, err
+}
+
+// memberAddress is where a mail to someone in the account goes: to the member whom it names, the document's sender, or an admin.
+func (m mailer) memberAddress(ctx context.Context, l *letter) (string, error) {
+	switch {
+	case l.mail.MemberID != "":
+		member, err := m.Store.Member(ctx, l.account, l.mail.MemberID)
+		if err != nil {
+			return "", err
+		}
+		return member.Email, nil
+	case l.Document != nil:
+		sender, err := m.standingFor(ctx, l.account, l.Document.SentBy().Email)
+		return sender.Email, err
+	}
+	return l.account.Contact().Email, nil
+}
+
+// inviteMember gives way to a later invitation, whose link has replaced this one.
+func (m mailer) inviteMember(ctx context.Context, l *letter) error {
+	ms, err := m.Store.Members(ctx, l.account)
+	if err != nil {
+		return err
+	}
+	invited, err := ms.Find(l.mail.MemberID)
+	if err != nil || !invited.Invited || invited.AddedAt.After(l.mail.CreatedAt) {
+		return errOvertaken
+	}
+	inviter := l.account.Contact()
+	if member, err := ms.Find(l.mail.InviterID); err == nil {
+		inviter = member.Person
+	}
+	l.Invited = account.Membership{Account: l.account, Member: invited}
+	l.Sender = document.Person{Email: inviter.Email, Name: inviter.Name, Organisation: l.account.Name}
+	l.Contact, l.Link = l.Sender, m.Settings.BaseURL+"/app/login"
+	if m.Settings.OIDCRequired {
+		return nil
+	}
+	token, err := m.Logins.Token(ctx, l.mail)
+	l.Link, l.Until = l.Link+"/"+url.PathEscape(token), invited.AddedAt.Add(loginmail.InvitationLife)
+	return err
+}
