@@ -30,6 +30,9 @@ func Describe(d *document.Document, e audit.Entry, language lang.Language) (Step
 	}
 	at, err := time.Parse(time.RFC3339, e.CreatedAt)
 	step := Step{At: at, Event: r.eventName(e), Actor: r.actorName(e), Details: r.details(e)}
+	if m := r.member(e); m != nil {
+		step.Actor = r.say(m.Words())
+	}
 	if e.SignerID != "" {
 		step.Signer = r.subjectName(e)
 	}

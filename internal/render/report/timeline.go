@@ -92,7 +92,25 @@ func (r *report) subjectName(e audit.Entry) string {
 	return r.signerName(e.SignerID)
 }
 
+// member returns who made an entry, or nil if no member did or the entry is older than members.
+// The trail holds the address. The document knows the name of its sender and of whoever made it.
+func (r *report) member(e audit.Entry) *document.Person {
+	email := e.Details["member_email"]
+	switch sender, maker := r.doc.SentBy(), r.doc.Owner.Sender; email {
+	case "":
+		return nil
+	case sender.Email:
+		return &document.Person{Email: email, Name: sender.Name}
+	case maker.Email:
+		return &document.Person{Email: email, Name: maker.Name}
+	}
+	return &document.Person{Email: email}
+}
+
 func (r *report) actorName(e audit.Entry) string {
+	if m := r.member(e); m != nil {
+		return cmp.Or(m.Name, r.word(actors, "member"))
+	}
 	kind, _, _ := strings.Cut(e.Actor, ":")
 	if kind == "signer" && r.aboutApprover(e) {
 		return r.say(lang.T("report.approver.actor"))
@@ -163,7 +181,7 @@ func (r *report) detail(name, value string) string {
 func (r *report) actor(e audit.Entry, width float64) sheet.Block {
 	_, keyPrefix, _ := strings.Cut(e.Actor, ":")
 	lines := []sheet.Block{r.Text(r.actorName(e), width, style.Body)}
-	for _, line := range []string{keyPrefix, e.Details["ip_address"]} {
+	for _, line := range []string{cmp.Or(e.Details["member_email"], keyPrefix), e.Details["ip_address"]} {
 		if line != "" {
 			lines = append(lines, r.Text(line, width, style.Small))
 		}

@@ -139,7 +139,7 @@ var details = wording{
 
 // unlistedDetails stand elsewhere in the report, or mean something only to a program.
 var unlistedDetails = []string{
-	"attachment_id", "consent", "document_id", "failure_detail", "field_id", "fields", "ip_address", "marks_sha256", "mode", "name",
+	"attachment_id", "consent", "document_id", "failure_detail", "field_id", "fields", "ip_address", "marks_sha256", "member_email", "mode", "name",
 	"original_sha256", "sealed_sha256", "time_zone", "trail_hash", "user_agent", "variables_sha256", "working_sha256",
 }
 
@@ -212,6 +212,7 @@ var actors = wording{
 	"system":      lang.T("report.actors.system"),
 	"signer":      lang.T("report.actors.signer"),
 	"owner":       lang.T("report.sender"),
+	"member":      lang.T("report.actors.member"),
 	"operator":    lang.T("report.actors.operator"),
 	"api_key":     lang.T("report.actors.api_key"),
 	"public_link": lang.T("report.actors.public_link"),
