@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/batches"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/batch"
@@ -21,11 +22,14 @@ const (
 )
 
 func (d *dashboard) batchRoutes() {
-	d.private("GET /app/templates/{id}/batches", func(q *request) error { return q.showBatchForm(nil) })
-	d.private("GET /app/templates/{id}/batches/sample", downloadSample)
+	d.private("GET /app/templates/{id}/batches", forSenders(func(q *request) error { return q.showBatchForm(nil) }))
+	d.private("GET /app/templates/{id}/batches/sample", forSenders(downloadSample))
 	d.route(postFile, func(q *request) error {
 		session := q.cookie(sessionCookie)
 		if err := q.authenticate(session); err != nil {
+			return err
+		}
+		if err := q.by.Check(access.WriteAndSend); err != nil {
 			return err
 		}
 		if err := q.parseFileForm(); err != nil {
@@ -37,7 +41,7 @@ func (d *dashboard) batchRoutes() {
 		return q.once(session, startBatch)
 	})
 	d.private("GET /app/batches/{id}", showBatch)
-	d.private("GET /app/batches/{id}/stop", askToStopBatch)
+	d.private("GET /app/batches/{id}/stop", forSenders(askToStopBatch))
 	d.private("POST /app/batches/{id}/stop", stopBatch)
 	d.private("GET /app/batches/{id}/results", downloadResults)
 }

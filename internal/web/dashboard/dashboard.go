@@ -1,7 +1,8 @@
-// Package dashboard is the owner's web interface, below /app.
+// Package dashboard is the members' web interface, below /app.
 package dashboard
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/app/keys"
 	"github.com/paraph/paraph/internal/app/login"
+	"github.com/paraph/paraph/internal/app/members"
 	"github.com/paraph/paraph/internal/app/publiclinks"
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/problem"
@@ -39,6 +41,7 @@ var (
 type Services struct {
 	Logins      *login.Service
 	Forms       *idempotency.Forms
+	Members     *members.Service
 	Keys        *keys.Service
 	Documents   *documents.Service
 	Templates   *templates.Service
@@ -68,6 +71,7 @@ func Handler(s settings.Settings, services Services, now func() time.Time) http.
 	d.attachmentRoutes()
 	d.changeRoutes()
 	d.brandRoutes()
+	d.memberRoutes()
 	d.keyRoutes()
 	d.webhookRoutes()
 	d.loginRoutes()
@@ -128,11 +132,27 @@ func (d *dashboard) private(pattern string, handle func(*request) error) {
 		if err := q.authenticate(session); err != nil {
 			return err
 		}
+		if err := q.checkFormsAccount(); err != nil {
+			return err
+		}
 		return q.once(session, handle)
 	})
 }
 
-// authenticate makes a session's owner the caller.
+// ending is private for a POST that can end the session. A repeat comes when that is gone, so its answer is looked for first.
+func (d *dashboard) ending(pattern string, handle func(*request) error) {
+	d.route(pattern, func(q *request) error {
+		session := q.cookie(sessionCookie)
+		return q.once(cmp.Or(session, q.cookie(endedCookie)), func(q *request) error {
+			if err := q.authenticate(session); err != nil {
+				return err
+			}
+			return handle(q)
+		})
+	})
+}
+
+// authenticate makes a session's member the caller.
 func (q *request) authenticate(session string) (err error) {
 	q.by, err = q.Logins.Authenticate(q.ctx, session, access.Origin{IPAddress: q.r.RemoteAddr, UserAgent: q.r.UserAgent()})
 	return err

@@ -16,10 +16,10 @@ import (
 )
 
 func (d *dashboard) editorRoutes() {
-	d.private("GET /app/documents/new", showUpload)
+	d.private("GET /app/documents/new", forSenders(showUpload))
 	d.private("POST /app/documents/new", withJSON(startUpload))
 	d.private("POST /app/documents/{id}/complete", withJSON(completeUpload))
-	d.private("GET /app/documents/{id}/edit", showEditor)
+	d.private("GET /app/documents/{id}/edit", forSenders(showEditor))
 	d.private("GET /app/documents/{id}/pages/{page}", showPagePicture)
 	d.private("GET /app/documents/{id}/draft", readDraft)
 	d.private("GET /app/documents/{id}/form", readForm)

@@ -12,9 +12,9 @@ import (
 )
 
 func (d *dashboard) publicLinkRoutes() {
-	d.private("GET /app/templates/{id}/link", withTemplate(showLinkForm))
-	d.private("POST /app/templates/{id}/link", withTemplate(saveLink))
-	d.private("GET /app/templates/{id}/link/delete", withTemplate(askToDeleteLink))
+	d.private("GET /app/templates/{id}/link", withOwnTemplate(showLinkForm))
+	d.private("POST /app/templates/{id}/link", withOwnTemplate(saveLink))
+	d.private("GET /app/templates/{id}/link/delete", withOwnTemplate(askToDeleteLink))
 	d.private("POST /app/templates/{id}/link/delete", deleteLink)
 }
 

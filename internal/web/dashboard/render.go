@@ -16,8 +16,10 @@ import (
 
 // view is what a dashboard template sees. The template "messages" shows Notice and Refusal.
 type view struct {
-	// Account is nil without a session.
+	// Account and Member are nil without a session.
 	Account *account.Account
+	Member  *account.Member
+	May     abilities
 	// Section is the part of the path after /app/, for the menu.
 	Section         string
 	Notice, Refusal *lang.Text
@@ -44,7 +46,7 @@ func (q *request) refuse(err error, name string, data any) error {
 
 func (q *request) render(p page.Page, refusal *problem.Error) error {
 	section, _, _ := strings.Cut(strings.TrimPrefix(q.r.URL.Path, "/app/"), "/")
-	v := view{Account: q.by.Account(), Section: section, Undone: q.undone(), HandedOver: q.isHandedOver(), Data: p.Data}
+	v := view{Account: q.by.Account(), Member: q.by.Member(), May: q.may(), Section: section, Undone: q.undone(), HandedOver: q.isHandedOver(), Data: p.Data}
 	if notice := new(lang.Text); q.value(noticeCookie, notice) {
 		v.Notice = notice
 	}
@@ -112,7 +114,8 @@ func (q *request) fail(err error) {
 	case errors.Is(err, login.ErrNoSession):
 		_ = q.askForLogin()
 	default:
-		_ = q.render(page.Page{Name: "refused"}, gateway.Report(q.r, err))
+		forRole := q.by.Member() != nil && problem.Is(err, problem.Forbidden)
+		_ = q.render(page.Page{Name: "refused", Data: forRole}, gateway.Report(q.r, err))
 	}
 }
 

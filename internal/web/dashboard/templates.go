@@ -4,25 +4,26 @@ import (
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/problem"
 )
 
 const templatesPath = "/app/templates"
 
 func (d *dashboard) templateRoutes() {
-	d.private("GET /app/documents/{id}/template", withSource(askToSaveTemplate))
-	d.private("POST /app/documents/{id}/template", withSource(saveTemplate))
+	d.private("GET /app/documents/{id}/template", forSenders(withSource(askToSaveTemplate)))
+	d.private("POST /app/documents/{id}/template", forSenders(withSource(saveTemplate)))
 	d.private("GET /app/templates", listTemplates)
 	d.private("GET /app/templates/{id}", withTemplate(showTemplate))
-	d.private("GET /app/templates/{id}/rename", withTemplate(askForTemplateName))
-	d.private("POST /app/templates/{id}/rename", withTemplate(renameTemplate))
-	d.private("GET /app/templates/{id}/delete", withTemplate(askToDeleteTemplate))
+	d.private("GET /app/templates/{id}/rename", withOwnTemplate(askForTemplateName))
+	d.private("POST /app/templates/{id}/rename", withOwnTemplate(renameTemplate))
+	d.private("GET /app/templates/{id}/delete", withOwnTemplate(askToDeleteTemplate))
 	d.private("POST /app/templates/{id}/delete", deleteTemplate)
-	d.private("GET /app/templates/{id}/use", beginUse)
-	d.private("GET /app/templates/{id}/use/{use}", withTemplate(showUse))
-	d.private("POST /app/templates/{id}/use/{use}", withTemplate(sendUse))
-	d.private("GET /app/templates/{id}/edit", withTemplate(showTemplateEditor))
+	d.private("GET /app/templates/{id}/use", forSenders(beginUse))
+	d.private("GET /app/templates/{id}/use/{use}", forSenders(withTemplate(showUse)))
+	d.private("POST /app/templates/{id}/use/{use}", forSenders(withTemplate(sendUse)))
+	d.private("GET /app/templates/{id}/edit", withOwnTemplate(showTemplateEditor))
 	d.private("GET /app/templates/{id}/pages/{page}", withTemplate(showTemplatePicture))
-	d.private("GET /app/templates/{id}/form", withTemplate(readTemplateForm))
+	d.private("GET /app/templates/{id}/form", withOwnTemplate(readTemplateForm))
 	d.private("GET /app/templates/{id}/draft", withTemplate(answerTemplate))
 	d.private("POST /app/templates/{id}/draft", withJSON(arrangeTemplate))
 }
@@ -38,6 +39,18 @@ func withTemplate(handle func(*request, document.Template) error) func(*request)
 		}
 		return handle(q, t)
 	}
+}
+
+var errColleaguesTemplate = problem.New(problem.Forbidden, "member.colleagues_template")
+
+// withOwnTemplate is withTemplate for the pages on which a template is changed.
+func withOwnTemplate(handle func(*request, document.Template) error) func(*request) error {
+	return forSenders(withTemplate(func(q *request, t document.Template) error {
+		if !q.by.MayChange(t.Owner) {
+			return errColleaguesTemplate
+		}
+		return handle(q, t)
+	}))
 }
 
 type templateList struct {

@@ -16,6 +16,8 @@ type templateDetail struct {
 	// Obstacle says why nothing can be sent from the template.
 	Obstacle *lang.Text
 	Link     *linkCard
+	// MayChange is false for a sender and a colleague's template.
+	MayChange bool
 }
 
 // roleRow is a role with the options that hold for it, its own or else the template's.
@@ -47,7 +49,7 @@ func obstacleOf(t document.Template) *lang.Text {
 }
 
 func (q *request) templateDetail(t document.Template) (*templateDetail, error) {
-	detail := &templateDetail{Template: t, People: roleRows(t), Obstacle: obstacleOf(t)}
+	detail := &templateDetail{Template: t, People: roleRows(t), Obstacle: obstacleOf(t), MayChange: q.by.MayChange(t.Owner)}
 	layout, err := q.Documents.Layout(q.ctx, q.by, t.Document)
 	if err != nil {
 		return nil, err
@@ -55,7 +57,9 @@ func (q *request) templateDetail(t document.Template) (*templateDetail, error) {
 	if layout != nil {
 		detail.Picture = &q.editorPages(templatePath(t.ID), t.Document, layout)[0]
 	}
-	detail.Link, err = q.linkCard(t)
+	if detail.MayChange {
+		detail.Link, err = q.linkCard(t)
+	}
 	return detail, err
 }
 
