@@ -2,10 +2,12 @@ package mail
 
 import (
 	"context"
+	"errors"
 	"net/url"
 
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/loginmail"
+	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
 )
 
@@ -33,17 +35,18 @@ func (m mailer) memberAddress(ctx context.Context, l *letter) (string, error) {
 
 // inviteMember gives way to a later invitation, whose link has replaced this one.
 func (m mailer) inviteMember(ctx context.Context, l *letter) error {
-	ms, err := m.Store.Members(ctx, l.account)
+	invited, err := m.Store.Member(ctx, l.account, l.mail.MemberID)
 	if err != nil {
 		return err
 	}
-	invited, err := ms.Find(l.mail.MemberID)
-	if err != nil || !invited.Invited || invited.AddedAt.After(l.mail.CreatedAt) {
+	if !invited.Invited || invited.AddedAt.After(l.mail.CreatedAt) {
 		return errOvertaken
 	}
 	inviter := l.account.Contact()
-	if member, err := ms.Find(l.mail.InviterID); err == nil {
+	if member, err := m.Store.Member(ctx, l.account, l.mail.InviterID); err == nil {
 		inviter = member.Person
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return err
 	}
 	l.Invited = account.Membership{Account: l.account, Member: invited}
 	l.Sender = document.Person{Email: inviter.Email, Name: inviter.Name, Organisation: l.account.Name}
