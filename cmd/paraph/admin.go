@@ -19,13 +19,14 @@ type adminCommand struct {
 	Account struct {
 		Create accountCreate `cmd:"" help:"Create an account, or show the one that the address has."`
 		List   accountList   `cmd:"" help:"List the accounts."`
-		Update accountUpdate `cmd:"" help:"Change an account's plan, quota or retention. Without a paid plan its keys are suspended."`
+		Update accountUpdate `cmd:"" help:"Change an account's name, plan, quota or retention. Without a paid plan its keys are suspended."`
 		Export accountExport `cmd:"" help:"Copy all of an account's documents, with their trails and evidence, to a folder. Run it again to carry on."`
 		Logout accountLogout `cmd:"" help:"End all of an account's dashboard sessions and login links."`
 		Erase  accountErase  `cmd:"" help:"Erase an account and all of its documents for good. Exits with 2 if a lock keeps some files."`
 	} `cmd:"" help:"Manage accounts and their plans."`
+	Member memberCommands `cmd:"" help:"Manage the members of an account."`
 	Person struct {
-		Find personFind `cmd:"" help:"List the documents that have or had an address as a signer or in cc."`
+		Find personFind `cmd:"" help:"List the documents that have or had an address as a signer or in cc, and the accounts of which it is a member."`
 	} `cmd:"" help:"Find what is stored about a person."`
 	Document struct {
 		Erase documentErase `cmd:"" help:"Erase a document in any state, for good. Exits with 2 if a lock keeps some files."`

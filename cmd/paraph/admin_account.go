@@ -55,15 +55,21 @@ func (accountList) Run(ctx context.Context, on *adminCommand) error {
 
 type accountUpdate struct {
 	ofAccount     `embed:""`
+	Name          *string       `help:"The organisation's name, which signers see. An empty one removes it."`
 	Plan          *account.Plan `enum:"paid,free" help:"paid or free."`
 	accountLimits `embed:""`
 }
 
 func (c accountUpdate) Run(ctx context.Context, on *adminCommand) error {
-	if c.Plan == nil && !c.Quota.given && !c.RetentionDays.given {
-		return errors.New("there is nothing to change: give --plan, --quota or --retention-days")
+	if c.Name == nil && c.Plan == nil && !c.Quota.given && !c.RetentionDays.given {
+		return errors.New("there is nothing to change: give --name, --plan, --quota or --retention-days")
 	}
 	return administer(ctx, on, func(b *backend.Backend) (*account.Account, error) {
+		if c.Name != nil {
+			if _, err := adminprogram.Admin(b).SetName(ctx, c.Email, *c.Name); err != nil {
+				return nil, err
+			}
+		}
 		if c.Plan != nil {
 			if _, err := adminprogram.Admin(b).SetPlan(ctx, c.Email, *c.Plan); err != nil {
 				return nil, err

@@ -14,7 +14,7 @@ import (
 )
 
 type loginLink struct {
-	ofAccount `embed:""`
+	Email string `required:"" placeholder:"ADDRESS" help:"The address of a member of any account."`
 }
 
 func (c loginLink) Run(ctx context.Context, on *adminCommand) error {

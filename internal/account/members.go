@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -41,31 +42,57 @@ func (ms *Members) Find(id string) (*Member, error) {
 	return ms.All[at], nil
 }
 
-// Invite adds someone who has yet to accept. It replaces an earlier invitation, whose link ends.
-func (ms *Members) Invite(typed NewMember, now time.Time) (*Member, error) {
+func (ms *Members) read(typed NewMember, now time.Time) (*Member, error) {
 	email, err := address.Clean(typed.Email)
 	if err != nil {
 		return nil, err
 	}
-	m := &Member{Person: Person{ID: ms.Account.MemberID(email), Email: email}, AddedAt: now, Invited: true}
+	m := &Member{Person: Person{ID: ms.Account.MemberID(email), Email: email}, AddedAt: now}
+	m.EndSessions()
 	if m.Name, err = CleanName(typed.Name); err != nil {
 		return nil, err
 	}
-	if m.Role, err = ParseRole(typed.Role); err != nil {
-		return nil, err
-	}
-	m.EndSessions()
+	m.Role, err = ParseRole(typed.Role)
+	return m, err
+}
+
+// add replaces an earlier invitation, whose link ends.
+func (ms *Members) add(m *Member) (*Member, error) {
 	switch earlier, _ := ms.Find(m.ID); {
 	case earlier != nil && earlier.Invited:
 		*earlier = *m
 		return earlier, nil
 	case earlier != nil:
-		return nil, ErrAlreadyMember.With(email)
+		return nil, ErrAlreadyMember.With(m.Email)
 	case len(ms.All) >= MaxMembers:
 		return nil, errTooManyMembers.With(MaxMembers)
 	}
 	ms.All = append(ms.All, m)
 	return m, nil
+}
+
+// Invite adds someone who has yet to accept.
+func (ms *Members) Invite(typed NewMember, now time.Time) (*Member, error) {
+	m, err := ms.read(typed, now)
+	if err != nil {
+		return nil, err
+	}
+	m.Invited = true
+	return ms.add(m)
+}
+
+// Put adds someone who need not accept. A member gets the role, and the name if there is one.
+func (ms *Members) Put(typed NewMember, now time.Time) (*Member, error) {
+	m, err := ms.read(typed, now)
+	if err != nil {
+		return nil, err
+	}
+	earlier, _ := ms.Find(m.ID)
+	if earlier == nil || earlier.Invited {
+		return ms.add(m)
+	}
+	earlier.Name = cmp.Or(m.Name, earlier.Name)
+	return ms.ChangeRole(m.ID, m.Role)
 }
 
 // ChangeRole gives a member another role, and ends their sessions. An invitation's link keeps working.
@@ -96,9 +123,14 @@ func (ms *Members) Remove(id string) (*Member, error) {
 	return m, nil
 }
 
-// Admins returns the admins who have joined. One who is only invited may never come.
+// Joined leaves out those who are only invited, and may never come.
+func (ms *Members) Joined() []*Member {
+	return slices.DeleteFunc(slices.Clone(ms.All), func(m *Member) bool { return m.Invited })
+}
+
+// Admins returns the admins who have joined. There is always one.
 func (ms *Members) Admins() []*Member {
-	return slices.DeleteFunc(slices.Clone(ms.All), func(m *Member) bool { return m.Role != Admin || m.Invited })
+	return slices.DeleteFunc(ms.Joined(), func(m *Member) bool { return m.Role != Admin })
 }
 
 func (ms *Members) isLastAdmin(m *Member) bool { return slices.Equal(ms.Admins(), []*Member{m}) }

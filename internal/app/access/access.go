@@ -17,8 +17,10 @@ type Caller struct {
 	account *account.Account
 	member  *account.Member
 	key     *account.Key
-	actor   audit.Actor
-	receipt func(result any) (store.Write, error)
+	// onBehalfOf is the member in whose name a batch or a public link sends.
+	onBehalfOf account.Person
+	actor      audit.Actor
+	receipt    func(result any) (store.Write, error)
 }
 
 // Origin is where a request came from, for the audit trail.
@@ -54,11 +56,14 @@ func (c Caller) Member() *account.Member { return c.member }
 
 // Makes returns the owner of what the caller makes in a mode.
 func (c Caller) Makes(mode account.Mode) document.Owner {
-	owner := document.Owner{AccountID: c.account.ID, Mode: mode, ViaAPI: c.key != nil}
+	return document.Owner{AccountID: c.account.ID, Mode: mode, ViaAPI: c.key != nil, Sender: c.sender()}
+}
+
+func (c Caller) sender() account.Person {
 	if c.member != nil {
-		owner.Sender = c.member.Person
+		return c.member.Person
 	}
-	return owner
+	return c.onBehalfOf
 }
 
 // Key returns the caller's API key. It is nil for a person.

@@ -34,7 +34,7 @@ func TestEveryUseCaseRefusesACallerWhoIsNobody(t *testing.T) {
 	// These make a caller, come before there is one, are the operator's, or take a link's visit in its place.
 	withoutCaller := []string{
 		"*keys.Service.Authenticate", "*login.Service.Authenticate", "*login.Service.MailLink", "*login.Service.Peek",
-		"*login.Service.EnterAccount", "*login.Service.Prove", "*login.Service.EndEverywhere",
+		"*login.Service.EnterAccount", "*login.Service.Prove",
 		"*login.Service.Enter", "*login.Service.Link", "*login.Service.EndAll", "*documents.Service.CertificateFor",
 	}
 	for _, service := range []any{

@@ -12,7 +12,7 @@ import (
 type Permission struct {
 	// Scopes are those that a key needs.
 	Scopes []account.Scope
-	// roles are those of which a member needs one.
+	// roles are those of which a member needs one. The zero Permission asks for no scope and no role.
 	roles []account.Role
 	// personOnly refuses all but members.
 	personOnly bool
@@ -66,7 +66,7 @@ func (c Caller) Check(p Permission) error {
 	if p.testOnly && c.Mode() != account.Test {
 		return errTestOnly
 	}
-	if c.member != nil && !slices.Contains(p.roles, c.member.Role) {
+	if c.member != nil && p.roles != nil && !slices.Contains(p.roles, c.member.Role) {
 		return errRole
 	}
 	return nil
@@ -85,7 +85,11 @@ func (c Caller) CheckOn(d *document.Document, p Permission) error {
 	if err := c.Check(p); err != nil {
 		return err
 	}
-	if !c.reach().Reaches(d.Owner) {
+	as := c.reach()
+	if d.IsTemplate() { // colleagues share them, and only the store changes one
+		as.OnlyOf = ""
+	}
+	if !as.Reaches(d.Owner) {
 		return document.ErrNotFound
 	}
 	return nil

@@ -124,13 +124,17 @@ func (s *Service) choose(ctx context.Context, p store.Pass, in account.Membershi
 	return in, err
 }
 
-// EndEverywhere ends an address's sessions and login links in all of its accounts, since a session can switch between them.
-func (s *Service) EndEverywhere(ctx context.Context, email string) error {
+// endSessions ends an address's sessions and login links in all of its accounts, since a session can switch between them.
+// It leaves out the account with the id given.
+func (s *Service) endSessions(ctx context.Context, email, except string) error {
 	all, err := s.store.Memberships(ctx, email)
 	if err != nil {
 		return fmt.Errorf("looking up an address's accounts: %w", err)
 	}
 	for _, in := range all {
+		if in.Account.ID == except {
+			continue
+		}
 		_, err := s.store.UpdateMembers(ctx, in.Account.ID, func(ms *account.Members) (*account.Member, error) {
 			m, err := ms.Find(in.Member.ID)
 			if err == nil {

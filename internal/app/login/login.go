@@ -153,7 +153,7 @@ func (s *Service) Leave(ctx context.Context, by access.Caller, session string, e
 		return err
 	}
 	if everywhere {
-		return s.EndEverywhere(ctx, by.Member().Email)
+		return s.endSessions(ctx, by.Member().Email, "")
 	}
 	if err := s.store.EndSession(ctx, session); err != nil {
 		return fmt.Errorf("ending a session: %w", err)
@@ -162,7 +162,19 @@ func (s *Service) Leave(ctx context.Context, by access.Caller, session string, e
 }
 
 // EndAll ends every session and login link of an account, for the operator.
+// Those of a member's other accounts end too, since they could switch back.
 func (s *Service) EndAll(ctx context.Context, a *account.Account) error {
-	_, err := s.store.UpdateAccount(ctx, a.ID, func(changed *account.Account) { changed.SessionEpoch++ })
-	return err
+	ms, err := s.store.Members(ctx, a)
+	if err != nil {
+		return err
+	}
+	if _, err := s.store.UpdateAccount(ctx, a.ID, func(changed *account.Account) { changed.SessionEpoch++ }); err != nil {
+		return err
+	}
+	for _, m := range ms.Joined() {
+		if err := s.endSessions(ctx, m.Email, a.ID); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,13 +3,21 @@ package members
 
 import (
 	"context"
+	"fmt"
+	"math"
 	"time"
 
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/loginmail"
 	"github.com/paraph/paraph/internal/aws/store"
+	"github.com/paraph/paraph/internal/problem"
 )
+
+// invitationLimits keep invitations from being a way to mail strangers.
+var invitationLimits = store.InvitationLimits{InAll: 50, ToOne: 3, Window: 24 * time.Hour}
+
+var errTooManyInvitations = problem.New(problem.RateLimited, "member.too_many_invitations")
 
 // Service manages members.
 type Service struct {
@@ -35,11 +43,39 @@ func (s *Service) List(ctx context.Context, by access.Caller) ([]*account.Member
 
 // Invite adds a member, and mails them a link into the account. Someone who has not yet accepted can be invited again.
 func (s *Service) Invite(ctx context.Context, by access.Caller, typed account.NewMember) (*account.Member, error) {
-	m, err := s.change(ctx, by, access.ManageAccount, func(ms *account.Members) (*account.Member, error) { return ms.Invite(typed, s.now()) })
+	invite := func(ms *account.Members) (*account.Member, error) { return ms.Invite(typed, s.now()) }
+	if err := s.admit(ctx, by, invite); err != nil {
+		return nil, err
+	}
+	m, err := s.change(ctx, by, access.ManageAccount, invite)
 	if err != nil {
 		return nil, err
 	}
 	return m, s.mails.QueueInvitation(ctx, account.Membership{Account: by.Account(), Member: m}, by.Member().ID)
+}
+
+// admit tries an invitation and then counts it, so that one which is refused uses up nothing.
+func (s *Service) admit(ctx context.Context, by access.Caller, invite store.MemberRule) error {
+	as, err := by.Authorise(access.ManageAccount)
+	if err != nil {
+		return err
+	}
+	ms, err := s.store.Members(ctx, as.Account)
+	if err != nil {
+		return fmt.Errorf("listing the members: %w", err)
+	}
+	m, err := invite(ms)
+	if err != nil {
+		return err
+	}
+	wait, err := s.store.AdmitInvitation(ctx, as.Account.ID, m.Email, invitationLimits)
+	if err != nil {
+		return fmt.Errorf("counting an invitation: %w", err)
+	}
+	if wait > 0 {
+		return errTooManyInvitations.With(int(math.Ceil(wait.Hours()))).After(wait)
+	}
+	return nil
 }
 
 // ChangeRole gives a member another role, and ends their sessions.

@@ -51,8 +51,7 @@ func (s *Service) Set(ctx context.Context, by access.Caller, templateID string, 
 		if sender.Template.Version != t.Version {
 			return nil, store.ErrConflict
 		}
-		owner := by.Makes(t.Mode)
-		return t.SetPublicLink(owner, others, variables, func(use document.Use) error {
+		return t.SetPublicLink(by.Makes(t.Mode), others, variables, func(use document.Use) error {
 			_, err := sender.Check(use)
 			return err
 		}, now)
@@ -72,8 +71,11 @@ func (s *Service) Of(by access.Caller, t document.Template) (Link, error) {
 	return Link{URL: s.links.Public(t.ID, link), CreatedAt: link.CreatedAt, Signers: t.LinkSigners(), Variables: link.Variables}, nil
 }
 
-// Trouble returns why the link of a template would turn a visitor away now, or nil.
+// Trouble returns why the link of a template would turn a visitor away now, or nil. A viewer is not told.
 func (s *Service) Trouble(ctx context.Context, by access.Caller, templateID string) (*problem.Error, error) {
+	if by.Member() != nil && !by.May(access.WriteAndSend) { // the check is a trial of sending
+		return nil, nil
+	}
 	sender, err := s.templates.Open(ctx, by, templateID)
 	if err == nil && sender.Template.Reuse.Link != nil {
 		err = checkReady(ctx, s.store, by.Account(), sender)

@@ -61,6 +61,8 @@ type visit struct {
 	template document.Template
 	link     *document.PublicLink
 	account  *account.Account
+	// member is in whose name the link sends: whoever made it, or else the account's contact.
+	member account.Person
 }
 
 // find returns a template's link if it is the one with this id. An empty id takes any.
@@ -79,7 +81,13 @@ func (v *Visits) find(ctx context.Context, templateID, linkID string) (visit, er
 	if err != nil {
 		return visit{}, err
 	}
-	return visit{Offer{v.links.Public(t.ID, t.Reuse.Link), t.PublicTitle(), document.Person{Email: a.Email}, t.Mode, a.ID}, t, t.Reuse.Link, a}, nil
+	link := t.Reuse.Link
+	member, err := v.store.NoticeReader(ctx, a, link.Sender.Email)
+	if err != nil {
+		return visit{}, err
+	}
+	sender := access.PublicLink(a, member, access.Origin{}).Person()
+	return visit{Offer{v.links.Public(t.ID, link), t.PublicTitle(), sender, t.Mode, a.ID}, t, link, a, member}, nil
 }
 
 func (v *Visits) findByToken(ctx context.Context, token string) (visit, error) {
@@ -115,7 +123,7 @@ func (v *Visits) findRequest(ctx context.Context, page links.RequestPage, token 
 
 // sender opens the template for sending, if the link could make a document now.
 func (v *Visits) sender(ctx context.Context, at visit, from access.Origin) (*templates.Sender, error) {
-	sender, err := v.templates.Open(ctx, access.PublicLink(at.account, from), at.template.ID)
+	sender, err := v.templates.Open(ctx, access.PublicLink(at.account, at.member, from), at.template.ID)
 	if problem.Is(err, problem.NotFound) || err == nil && (sender.Template.Reuse.Link == nil || sender.Template.Reuse.Link.ID != at.link.ID) {
 		return nil, ErrEnded
 	}

@@ -132,7 +132,7 @@ func (s *Store) Batch(ctx context.Context, by Caller, id string) (*batch.Batch, 
 	if err != nil {
 		return nil, err
 	}
-	if b.Gone(s.now()) || by.Account.ID != b.AccountID || by.Mode != "" && by.Mode != b.Mode {
+	if b.Gone(s.now()) || !by.Reaches(b.Owner) {
 		return nil, batch.ErrNotFound
 	}
 	return b, nil

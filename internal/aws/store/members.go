@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/paraph/paraph/internal/account"
 )
@@ -100,6 +101,35 @@ func (s *Store) Memberships(ctx context.Context, email string) ([]account.Member
 	slices.SortFunc(joined, oldestFirst)
 	slices.SortFunc(invited, oldestFirst)
 	return append(joined, invited...), nil
+}
+
+// InvitationLimits are how many invitations an account may send within a window: in all, and to one address.
+type InvitationLimits struct {
+	InAll, ToOne int
+	Window       time.Duration
+}
+
+// AdmitInvitation counts an invitation. If there have been too many, it returns how long it is until there is room.
+// An address is counted for each account, so that a stranger cannot use up what its own organisation needs.
+func (s *Store) AdmitInvitation(ctx context.Context, accountID, email string, limits InvitationLimits) (wait time.Duration, err error) {
+	inAll := key{"INVITATIONS#" + accountID, loginsKey("").SK}
+	toOne := key{inAll.PK + "#" + account.HashSecret(email), inAll.SK}
+	err = untilSettled(ctx, func() error {
+		var writes []Write
+		wait = 0
+		for k, limit := range map[key]int{inAll: limits.InAll, toOne: limits.ToOne} {
+			write, until, err := s.slide(ctx, k, limit, limits.Window, s.now())
+			if err != nil {
+				return err
+			}
+			writes, wait = append(writes, write), max(wait, until)
+		}
+		if wait > 0 {
+			return nil
+		}
+		return s.apply(ctx, writes...)
+	})
+	return wait, err
 }
 
 // MemberRule changes an account's members, and returns the one whom it concerns. It can run several times, each time on a fresh copy.

@@ -19,6 +19,8 @@ import (
 type Snapshot struct {
 	Accounts map[string]*account.Account
 	Keys     map[string]*account.Key
+	// Members are by the id of their account, and then by address. They lack an account whose members were never changed.
+	Members map[string]map[string]*account.Member
 	// Endpoints are by the id of their account.
 	Endpoints map[string]webhook.Endpoints
 	// Documents have no fields, and include tombstones.
@@ -60,6 +62,7 @@ func (s *Store) scan(ctx context.Context, table string) iter.Seq2[row, error] {
 func (s *Store) Snapshot(ctx context.Context, table string) (*Snapshot, error) {
 	snapshot := &Snapshot{
 		Accounts: map[string]*account.Account{}, Keys: map[string]*account.Key{}, Endpoints: map[string]webhook.Endpoints{},
+		Members:   map[string]map[string]*account.Member{},
 		Documents: map[string]*document.Document{}, table: table, digests: map[key][sha256.Size]byte{}, runs: map[string]*Run{},
 	}
 	for r, err := range s.scan(ctx, table) {
@@ -93,10 +96,25 @@ func (s *Snapshot) note(it item) error {
 	case runKey(id):
 		return openInto(s.runs, id, it)
 	}
+	if strings.HasPrefix(it.SK, memberKind) {
+		return s.noteMember(id, it)
+	}
 	if keyID, isKey := strings.CutPrefix(it.SK, keyKind); isKey {
 		return openInto(s.Keys, keyID, it)
 	}
 	return it.checkFormat()
+}
+
+func (s *Snapshot) noteMember(accountID string, it item) error {
+	var m account.Member
+	if err := it.open(&m); err != nil {
+		return err
+	}
+	if s.Members[accountID] == nil {
+		s.Members[accountID] = map[string]*account.Member{}
+	}
+	s.Members[accountID][m.Email] = &m
+	return nil
 }
 
 func openInto[T any](values map[string]T, id string, it item) error {

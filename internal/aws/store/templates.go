@@ -21,6 +21,8 @@ const (
 	reservationMargin = 20 * time.Minute
 )
 
+var errColleaguesTemplate = problem.New(problem.Forbidden, "member.colleagues_template")
+
 func templateList(accountID string, mode account.Mode) string {
 	return "TEMPLATES#" + accountID + "#" + string(mode)
 }
@@ -46,7 +48,7 @@ func (s *Store) template(ctx context.Context, by Caller, id string, frozen bool)
 // TemplateRule is Rule for a template.
 type TemplateRule func(t document.Template, now time.Time) ([]document.Event, error)
 
-// UpdateTemplate is Update for a template. It refuses a change that would break the public link.
+// UpdateTemplate is Update for a template. It refuses a sender's change of a colleague's, and one that would break the public link.
 func (s *Store) UpdateTemplate(ctx context.Context, by Caller, id string, rule TemplateRule) (document.Template, error) {
 	return s.updateTemplate(ctx, by, id, false, rule)
 }
@@ -63,6 +65,9 @@ func (s *Store) DeleteFrozenTemplate(ctx context.Context, by Caller, id string) 
 func (s *Store) updateTemplate(ctx context.Context, by Caller, id string, frozen bool, rule TemplateRule) (document.Template, error) {
 	load := func() (*document.Document, error) {
 		t, err := s.template(ctx, by, id, frozen)
+		if err == nil && !by.Reaches(t.Owner) {
+			return nil, errColleaguesTemplate
+		}
 		return t.Document, err
 	}
 	d, err := s.change(ctx, by, load, func(d *document.Document, now time.Time) ([]document.Event, error) {

@@ -21,9 +21,9 @@ func usePath(templateID, key string) string {
 	return templatePath(templateID) + "/use/" + url.PathEscape(key)
 }
 
-// usedID is the id of the document that the request's form makes.
+// usedID is the id of the document that the request's form makes. A colleague who is passed the form's address makes their own.
 func (q *request) usedID(t document.Template) string {
-	return uuid.NewHash(sha256.New(), uuid.Nil, []byte(usePath(t.ID, q.r.PathValue("use"))), 4).String()
+	return uuid.NewHash(sha256.New(), uuid.Nil, []byte(usePath(t.ID, q.r.PathValue("use"))+" "+q.by.Member().ID), 4).String()
 }
 
 func beginUse(q *request) error { return q.redirect(usePath(q.id("id"), rand.Text())) }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/aws/store"
@@ -22,6 +23,8 @@ const (
 	// holdTime has a held batch looked at by each sweep.
 	holdTime = 30 * time.Second
 )
+
+var errSenderLeft = problem.New(problem.NotFound, "batch.sender_left")
 
 var erased = document.Failure{Code: problem.NotFound, Detail: lang.T("batch.row_erased")}
 
@@ -62,6 +65,9 @@ func (t *turn) sendNext(ctx context.Context) error {
 // open reads the batch's template at the turn's first row. It reads the account for each, so that one which is being erased gains no document.
 func (t *turn) open(ctx context.Context) error {
 	by, err := t.caller(ctx)
+	if err == nil {
+		err = t.checkSender(ctx, by.Account())
+	}
 	if err != nil || t.sender != nil {
 		return err
 	}
@@ -77,6 +83,18 @@ func (t *turn) open(ctx context.Context) error {
 	}
 	t.sender = sender
 	return nil
+}
+
+// checkSender ends a batch whose member may no longer send, since each document would ask in their name.
+func (t *turn) checkSender(ctx context.Context, a *account.Account) error {
+	if t.batch.ViaAPI {
+		return nil
+	}
+	m, err := t.Store.Member(ctx, a, t.batch.SenderID())
+	if errors.Is(err, store.ErrNotFound) || err == nil && (m.Invited || !access.AsMember(a, m, access.Origin{}).May(access.WriteAndSend)) {
+		return errSenderLeft
+	}
+	return err
 }
 
 func (t *turn) sendRow(ctx context.Context) error {

@@ -1,4 +1,4 @@
-// Package export copies all of an account's documents, templates and batches to a folder, and carries on where an earlier run stopped.
+// Package export copies all of an account's documents, templates, batches and members to a folder, and carries on where an earlier run stopped.
 package export
 
 import (
@@ -13,6 +13,7 @@ import (
 
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
+	"github.com/paraph/paraph/internal/app/admin"
 	"github.com/paraph/paraph/internal/app/batches"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/app/templates"
@@ -50,6 +51,7 @@ type Progress interface {
 
 // Exporter reads documents as their owner would.
 type Exporter struct {
+	Admin     *admin.Admin
 	Documents *documents.Service
 	Templates *templates.Service
 	Batches   *batches.Service
@@ -92,6 +94,9 @@ func (e Exporter) Run(ctx context.Context, owner *account.Account, path string) 
 	}
 	if err == nil {
 		err = r.batches(ctx)
+	}
+	if err == nil {
+		err = r.members(ctx)
 	}
 	if err == nil {
 		err = r.brand(ctx)
