@@ -49,6 +49,8 @@ type assembly struct {
 	stacks    map[string]*template
 	// findings holds the rows of cdk-nag's reports.
 	findings [][]string
+	// messages holds what lies beside each program, as the operator's messages.
+	messages []string
 }
 
 type template struct {
@@ -100,6 +102,7 @@ func readAssembly(outdir string, d deployment) (*assembly, error) {
 		}
 		a.stacks[part] = stack
 	}
+	a.messages = messagesBesidePrograms(outdir)
 	var err error
 	a.findings, err = readFindings(outdir, len(a.stacks))
 	return a, err

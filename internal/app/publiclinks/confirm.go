@@ -10,6 +10,7 @@ import (
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/aws/store"
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 )
 
@@ -19,6 +20,8 @@ type Progress struct {
 	ConfirmURL string
 	// Name and Email are set until the document is made.
 	Name, Email string
+	// Language is that of the form which the visitor filled in.
+	Language lang.Language
 	// DocumentID is set once it is made, and SigningURL once it is ready too.
 	DocumentID, SigningURL string
 }
@@ -85,7 +88,7 @@ func (v *Visits) send(ctx context.Context, at visit, request *store.LinkRequest,
 }
 
 func (v *Visits) progress(ctx context.Context, at visit, request *store.LinkRequest) (p Progress, err error) {
-	p = Progress{Offer: at.Offer, Name: request.Name, Email: request.Email}
+	p = Progress{Offer: at.Offer, Name: request.Name, Email: request.Email, Language: request.Language}
 	if p.ConfirmURL, err = v.links.Request(ctx, links.Confirmation, request.ID, request.TemplateID); err != nil || request.SignerID == "" {
 		return p, err
 	}

@@ -43,7 +43,12 @@ type certificate struct {
 // Lay sets the pages. Nothing that a sender or a signer entered makes it fail.
 func Lay(facts Facts, fonts *text.Fonts) (*sheet.Document, error) {
 	d, title := facts.Document, lang.T("certificate.title")
-	c := &certificate{sheet.New(fonts), d, facts.Trail, languageOf(d, facts.Language), facts.Letterhead}
+	language := languageOf(d, facts.Language)
+	if fonts.Check(title.In(language)) != nil { // a machine without the Noto fonts would draw a page of boxes
+		language = lang.English
+	}
+	c := &certificate{sheet.New(fonts), d, facts.Trail, language, facts.Letterhead}
+	c.RightToLeft = language.RightToLeft()
 	c.About = sheet.About{Title: c.say(title) + ": " + d.Filename, Language: string(c.language), Created: facts.At}
 	c.Margins = style.Margins(c.Document, c.language, title, d.ID, c.head.Header(c.Document, c.language, d.SentBy().Email, d.Mode == account.Test))
 	check, err := c.check(facts.VerifyURL)
@@ -62,7 +67,7 @@ func languageOf(d *document.Document, senders lang.Language) lang.Language {
 	senders = cmp.Or(senders, lang.English)
 	count, candidates := map[lang.Language]int{}, []lang.Language{senders}
 	for _, s := range d.Signers {
-		own := cmp.Or(s.Language, senders)
+		own := cmp.Or(s.Reads(), senders)
 		count[own]++
 		candidates = append(candidates, own)
 	}

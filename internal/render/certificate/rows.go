@@ -29,6 +29,8 @@ type row struct {
 	value               string
 	// hash is the SHA-256 of the file that the value names.
 	hash string
+	// language is the value's, if that can differ from the certificate's.
+	language lang.Language
 }
 
 // rows sets a list, of whose width the labels take labelWidth.
@@ -37,7 +39,9 @@ func (c *certificate) rows(labelWidth, width float64, rows ...row) sheet.Block {
 	for _, r := range rows {
 		var value sheet.Block
 		if r.value != "" {
-			value = c.Text(r.value, width-labelWidth, body)
+			look := body
+			look.Language = string(r.language)
+			value = c.Text(r.value, width-labelWidth, look)
 		} else {
 			value = c.words(cmp.Or(r.words, lang.T("certificate.not_recorded")), width-labelWidth, body)
 		}

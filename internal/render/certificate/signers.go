@@ -44,7 +44,7 @@ func (c *certificate) signersHeading() lang.Text {
 // signer returns a signer's card, and a block for each file that they attached, so that a page can end between them.
 // It keeps the name and the address in paragraphs of their own, where their direction of writing affects nothing else.
 func (c *certificate) signer(number int, s document.Signer, filled []document.FilledField) []sheet.Block {
-	name := text.Style{Size: 10, Face: text.Bold, Color: style.Ink}
+	name := text.Style{Size: 10, Face: text.Bold, Color: style.Ink, Language: string(s.Reads())}
 	who := c.name(s, name).As(sheet.Subheading)
 	if s.Name != "" {
 		who = sheet.Stack(who, c.Text(s.Email, factsWidth, body))
@@ -107,7 +107,7 @@ func (c *certificate) signerRows(s document.Signer) (beside, below []row) {
 		row{name: lang.T("certificate.opened"), value: c.when(s.ViewedAt)},
 		row{name: did, value: c.when(s.DecidedAt)},
 	)
-	return beside, append(below, row{name: lang.T("report.consent"), value: signing.Details["consent"]})
+	return beside, append(below, row{name: lang.T("report.consent"), value: signing.Details["consent"], language: s.SignedIn})
 }
 
 // history returns the entry of a signer's signing, and whether the sender was given a link of theirs before it.

@@ -64,7 +64,7 @@ const controls = {
     read: (text) => ({ text }),
   },
   decimal: {
-    make: () => input({ inputMode: "decimal", spellcheck: false }),
+    make: () => input({ dir: "ltr", inputMode: "decimal", spellcheck: false }),
     read(typed, { rule: { min, max } }) {
       const [text, other] = readNumber(typed, usualMarks);
       if (!text) return refuse("noNumber", writeNumber("1234.50"));

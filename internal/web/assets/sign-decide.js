@@ -4,6 +4,7 @@ import { answer } from "./sign-answer.js";
 import { data, formDialog, once, one } from "./sign-dom.js";
 import { entries, save } from "./sign-entries.js";
 import { fields } from "./sign-fields.js";
+import { standing } from "./sign-link.js";
 import { pageEvents, unseenPages } from "./sign-pages.js";
 
 /** @import { Field } from "./sign-fields.js" */
@@ -11,6 +12,7 @@ import { pageEvents, unseenPages } from "./sign-pages.js";
 
 const finishDialog = formDialog("#finish-dialog", sign);
 const consent = one("#consent", HTMLInputElement);
+const consentText = one("#consent-text", HTMLElement);
 const finishError = one("#finish-error", HTMLElement);
 const loadUnseen = one("#load-unseen", HTMLElement);
 const declineDialog = formDialog("#decline-dialog", decline);
@@ -23,7 +25,7 @@ let onRefusedField;
 /** @param {typeof onRefusedField} then is told of a field whose mark the service refused */
 export function askForConsent(then) {
   onRefusedField = then;
-  consent.checked = entries.consent;
+  consent.checked = entries.consent === consentText.textContent;
   finishError.textContent = "";
   finishDialog.showModal();
   showUnseen();
@@ -91,7 +93,7 @@ function entryOf({ id, mark }) {
 
 /** @param {Field[]} sent */
 async function postSignature(sent) {
-  const body = { consent: consent.checked, fields: sent.map(entryOf) };
+  const body = { consent: consent.checked, consent_text: consentText.textContent, fields: sent.map(entryOf) };
   const post = (/** @type {object} */ whole) => answer("", whole, (message) => report(finishDialog, finishError, { message }));
   const refusal = await post({ ...body, time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
   // A signer cannot repair a zone that the service does not know, so the date is then that of UTC.
@@ -106,12 +108,20 @@ async function sign() {
   const refusal = await once("#sign", () => postSignature(sent));
   if (!refusal) return;
   const [member, index] = refusal.place;
+  if (member === "consent_text") await showNewConsent();
   if (member === "fields" && typeof index === "number") {
     finishDialog.close();
     onRefusedField(sent[index], refusal.message);
   } else {
     report(finishDialog, finishError, refusal);
   }
+}
+
+/** The operator has changed the words since this page was made, so they are put to the signer afresh. */
+async function showNewConsent() {
+  consent.checked = false;
+  const now = await standing();
+  if (typeof now === "object") consentText.textContent = now.consent_text;
 }
 
 async function decline() {
@@ -138,7 +148,7 @@ pageEvents.addEventListener("change", showUnseen);
 loadUnseen.addEventListener("click", goToUnseen);
 consent.addEventListener("change", () => {
   finishError.textContent = "";
-  entries.consent = consent.checked;
+  entries.consent = consent.checked ? (consentText.textContent ?? "") : "";
   save();
 });
 reason.addEventListener("input", () => {

@@ -16,7 +16,7 @@ import { readTab, writeTab } from "./sign-storage.js";
  * @property {Record<string, Sketch>} sketches What the dialog holds, by kind of field.
  * @property {Record<string, string>} texts Free text as typed so far, by field id.
  * @property {number[]} unseen The pages that were on the screen and have yet to load.
- * @property {boolean} consent
+ * @property {string} consent the words that the signer has ticked
  * @property {string} reason
  */
 
@@ -44,7 +44,7 @@ const startingValues = spots.map((spot) => ({ id: data(spot, "id"), ...JSON.pars
 export const entryEvents = new EventTarget();
 
 /** @type {Entries} */
-export const entries = { marks: [], placed: {}, latest: {}, texts: {}, sketches: {}, unseen: [], consent: false, reason: "", ...readTab(owner) };
+export const entries = { marks: [], placed: {}, latest: {}, texts: {}, sketches: {}, unseen: [], consent: "", reason: "", ...readTab(owner) };
 
 /** Must follow every change to the entries. Consent, and what only the dialogs hold, stay in the tab. */
 export function save() {

@@ -4,12 +4,12 @@ import { data, root } from "./sign-dom.js";
 import { noteDeciding } from "./sign-storage.js";
 
 /** @typedef {{message: string, place: (string | number)[], code?: string}} Refusal */
-/** @typedef {{document: {status: string, sealed: boolean}, signer: {status: string}}} Visit */
+/** @typedef {{document: {status: string, sealed: boolean}, signer: {status: string}, consent_text: string}} Visit */
 /** @typedef {"" | "entries" | "decline"} Late */
 
 export const link = data(root, "link");
-// Refusals come in German or English only, so a page in another language asks for English.
-const headers = { Accept: "application/json", "Accept-Language": `${document.documentElement.lang}, en;q=0.5` };
+// A program is refused in German or English, and a page in its own language.
+export const headers = { Accept: "application/json", "Paraph-Page-Language": document.documentElement.lang };
 // With these, the link's own page says best what has happened: done in another tab, replaced, expired or cancelled.
 const overtaken = [404, 409, 410];
 // The gateway gives up on a request sooner than this, which leaves time to send a picture.
@@ -37,7 +37,8 @@ export function showOutcome() {
   // The load can fail or be stopped, and a later look then starts it again.
   setTimeout(() => (leaving = false), readPatienceMilliseconds);
   const onForm = document.querySelector("#viewer") !== null;
-  location.replace(link + (onForm ? fromForm(late) : location.search));
+  const picked = new URLSearchParams(location.search).has("lang") ? `&lang=${document.documentElement.lang}` : "";
+  location.replace(link + (onForm ? fromForm(late) + picked : location.search));
 }
 
 /**

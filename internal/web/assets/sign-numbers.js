@@ -12,12 +12,26 @@ export function decimalMark(language) {
  * @returns {string[]}
  */
 export function readNumber(typed, decimalMarks) {
-  const plain = typed.normalize("NFKC").trim().replace(/[−–]/g, "-").replace(/[.,]-$/, "");
+  const plain = western(typed.normalize("NFKC")).trim().replace(/[−–ー]/g, "-").replace(/[.,]-$/, "");
   const [, sign, body] = /^([-+]?)\s*(.*)$/s.exec(plain) ?? [];
+  if (typed.includes("\u066B")) decimalMarks = ["."]; // Arabic's own mark is never between thousands
   const readings = new Map([".", ","].map((mark) => [mark, readWith(body, mark)]));
   const possible = (/** @type {string[]} */ marks) => [...new Set(marks.map((mark) => readings.get(mark) ?? "").filter(Boolean))];
   const either = possible([".", ","]);
   return (either.length > 1 ? possible(decimalMarks) : either).map((number) => (sign === "-" ? `-${number}` : number));
+}
+
+/**
+ * Takes what Arabic, Persian and East Asian keyboards type for digits and their marks.
+ * @param {string} text
+ */
+function western(text) {
+  /** @type {Record<string, string>} */
+  const marks = { "\u066B": ".", "\u066C": " ", "\u060C": ",", "。": ".", "、": "," };
+  return text
+    .replace(/\p{Bidi_Control}/gu, "")
+    .replace(/[\u0660-\u0669\u06F0-\u06F9]/g, (digit) => String(digit.charCodeAt(0) % 16))
+    .replace(/./g, (character) => marks[character] ?? character);
 }
 
 /**

@@ -4,17 +4,16 @@ import { data, root } from "./sign-dom.js";
 
 /** @import { Field } from "./sign-fields.js" */
 
-const monthName = new Intl.DateTimeFormat(document.documentElement.lang, { month: "long", timeZone: "UTC" });
-
 /**
  * Writes a date in the document's format, which comes in the notation of Go's package time.
  * @param {string} iso
  */
 function printedDate(iso) {
   const [year, month, day] = iso.split("-");
+  const name = (/** @type {string} */ list) => data(root, list).split(", ")[Number(month) - 1];
   /** @type {Record<string, string>} */
-  const parts = { 2006: year, "01": month, "02": day, 2: String(Number(day)), January: monthName.format(Date.UTC(2000, Number(month) - 1)) };
-  return data(root, "dateLayout").replace(/2006|01|02|2|January/g, (part) => parts[part]);
+  const parts = { 2006: year, "01": month, "02": day, 1: String(Number(month)), 2: String(Number(day)), January: name("months"), Jan: name("shortMonths") };
+  return data(root, "dateLayout").replace(/2006|01|02|1|2|January|Jan/g, (part) => parts[part]);
 }
 
 /**

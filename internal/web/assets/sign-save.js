@@ -160,8 +160,9 @@ export function keepSaving(onArrival) {
   addEventListener("pagehide", flush);
   document.addEventListener("visibilitychange", flush);
   onReturn(() => pull().then(onArrival));
-  // The last save before a reload can arrive after the service has made the new page.
-  const reloaded = performance.getEntriesByType("navigation").some((load) => "type" in load && load.type === "reload");
+  // The last save before a reload or a switch of language can arrive after the service has made the new page.
+  const switched = new URLSearchParams(location.search).has("lang");
+  const reloaded = switched || performance.getEntriesByType("navigation").some((load) => "type" in load && load.type === "reload");
   adoptUnsent()
     .then(onArrival)
     .then(() => (reloaded ? pull().then(onArrival) : undefined));

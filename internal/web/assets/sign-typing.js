@@ -1,6 +1,7 @@
 // Asks the service whether it can draw typed text. Only it knows its fonts.
 
 import { data, one, root } from "./sign-dom.js";
+import { headers } from "./sign-link.js";
 
 const drawablePattern = data(one("#text-dialog", HTMLElement), "surelyDrawable");
 const surelyDrawable = new RegExp(drawablePattern, "u");
@@ -67,7 +68,7 @@ export class TypingCheck {
     try {
       const response = await fetch(`${data(root, "link")}/check`, {
         method: "POST",
-        headers: { "Content-Type": "application/json" },
+        headers: { ...headers, "Content-Type": "application/json" },
         body,
         signal: AbortSignal.timeout(patienceMilliseconds),
       });

@@ -1,5 +1,7 @@
 // The verify page: hashes a file in the browser and asks the service about the hash.
 
+import { dateFormat } from "./locale.js";
+
 /** @typedef {{kind: string, facts?: Record<string, string>}} Outcome The id of a template, and what fills it. */
 
 /**
@@ -24,9 +26,7 @@ const picker = /** @type {HTMLInputElement} */ (document.getElementById("file"))
 const zone = /** @type {HTMLElement} */ (document.getElementById("drop"));
 const outcome = /** @type {HTMLElement} */ (document.getElementById("outcome"));
 
-const pageLanguage = document.documentElement.lang;
-const language = navigator.languages.find((tag) => tag.startsWith(pageLanguage)) ?? pageLanguage;
-const moments = new Intl.DateTimeFormat(language, { dateStyle: "long", timeStyle: "long" });
+const moments = dateFormat({ dateStyle: "long", timeStyle: "long" });
 
 /** @type {File[]} */
 let chosen = [];
@@ -105,7 +105,8 @@ function show({ kind, facts = {} }) {
     if (!needs.some((name) => name in facts)) part.remove();
   }
   for (const [name, value] of Object.entries(facts)) {
-    outcome.querySelector(`[data-fact=${name}]`)?.append(value);
+    const fact = outcome.querySelector(`[data-fact=${name}]`);
+    if (fact) fact.textContent = (fact.textContent || "#").replace("#", () => value);
   }
   outcome.querySelector("button")?.addEventListener("click", () => {
     picker.focus();

@@ -47,15 +47,12 @@ type Site struct {
 	settings  settings.Settings
 	templates fs.FS
 	parsed    sync.Map
+	// forSenders keeps the pages in German or English.
+	forSenders bool
 }
 
 // New makes a site from a folder that holds templates/.
 func New(s settings.Settings, templates fs.FS) *Site { return &Site{settings: s, templates: templates} }
-
-// Language returns the language that a request's pages are in.
-func (s *Site) Language(r *http.Request) lang.Language {
-	return lang.Preferred(r.Header.Get("Accept-Language"), lang.Language(s.settings.Language))
-}
 
 // Page is one answer.
 type Page struct {
@@ -91,6 +88,7 @@ func (s *Site) Render(w http.ResponseWriter, r *http.Request, p Page) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.Header().Set("Content-Language", string(p.Language))
 	w.Header().Set("Content-Security-Policy", policy(p.Policy))
 	w.WriteHeader(max(p.Status, http.StatusOK))
 	_, _ = html.WriteTo(w) // the writer is a buffer
@@ -142,14 +140,15 @@ func (s *Site) functions(language lang.Language) template.FuncMap {
 		"t": func(id string, args ...any) string {
 			return lang.T(id).With(args...).In(language)
 		},
-		"forms":        func(id string) map[string]string { return lang.T(id).Forms(language) },
-		"languages":    lang.All,
-		"say":          func(text lang.Text) string { return text.In(language) },
-		"url":          func(parts ...string) string { return s.settings.BaseURL + strings.Join(parts, "") },
-		"asset":        func(name string) string { return s.settings.BaseURL + assets.Path(name) },
-		"language":     func() lang.Language { return language },
-		"brand":        func() string { return s.settings.BrandName },
-		"handedCookie": func() string { return CookieName(s.settings.BaseURL, HandedCookie) },
+		"forms":           func(id string) map[string]string { return lang.T(id).Forms(language) },
+		"languages":       lang.All,
+		"hasLanguageMenu": func() bool { return !s.forSenders },
+		"say":             func(text lang.Text) string { return text.In(language) },
+		"url":             func(parts ...string) string { return s.settings.BaseURL + strings.Join(parts, "") },
+		"asset":           func(name string) string { return s.settings.BaseURL + assets.Path(name) },
+		"language":        func() lang.Language { return language },
+		"brand":           func() string { return s.settings.BrandName },
+		"handedCookie":    func() string { return CookieName(s.settings.BaseURL, HandedCookie) },
 		"once": func() template.HTML {
 			return template.HTML(fmt.Sprintf(`<input type="hidden" name="%s" value="%s">`, OnceField, rand.Text()))
 		},

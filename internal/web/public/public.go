@@ -116,7 +116,7 @@ func (p pages) ask(w http.ResponseWriter, r *http.Request) error {
 		p.refuseForm(w, r, asked.Offer, visitor, err)
 		return nil
 	}
-	http.Redirect(w, r, asked.SentURL, http.StatusSeeOther)
+	http.Redirect(w, r, page.KeepingLanguage(r, asked.SentURL), http.StatusSeeOther)
 	return nil
 }
 
@@ -161,13 +161,17 @@ func (p pages) showSent(w http.ResponseWriter, r *http.Request) error {
 // showProgress changes nothing, since mail scanners follow links.
 func (p pages) showProgress(w http.ResponseWriter, r *http.Request) error {
 	progress, err := p.visits.Peek(r.Context(), r.PathValue("token"))
+	if !page.WantsJSON(r) {
+		page.Prefer(r, progress.Language)
+		progress.ConfirmURL = page.KeepingLanguage(r, progress.ConfirmURL)
+	}
 	switch {
 	case err != nil:
 		p.refuse(w, r, progress.Offer, err)
 	case page.WantsJSON(r):
 		writeProgress(w, progress)
 	case progress.SigningURL != "":
-		http.Redirect(w, r, progress.SigningURL, http.StatusSeeOther)
+		http.Redirect(w, r, page.KeepingLanguage(r, progress.SigningURL), http.StatusSeeOther)
 	case progress.DocumentID != "":
 		w.Header().Set("Refresh", refreshSeconds)
 		p.render(w, r, progress.Offer, page.Page{Name: "preparing", Data: progress})
@@ -185,9 +189,9 @@ func (p pages) confirm(w http.ResponseWriter, r *http.Request) error {
 	case page.WantsJSON(r):
 		writeProgress(w, progress)
 	case progress.SigningURL != "":
-		http.Redirect(w, r, progress.SigningURL, http.StatusSeeOther)
+		http.Redirect(w, r, page.KeepingLanguage(r, progress.SigningURL), http.StatusSeeOther)
 	default:
-		http.Redirect(w, r, progress.ConfirmURL, http.StatusSeeOther)
+		http.Redirect(w, r, page.KeepingLanguage(r, progress.ConfirmURL), http.StatusSeeOther)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/trigger/gateway"
+	"github.com/paraph/paraph/internal/web/page"
 )
 
 type attachmentIn struct {
@@ -79,7 +80,7 @@ func (p signingPages) listUploads(w http.ResponseWriter, r *http.Request, v *sig
 func (p signingPages) uploadOut(r *http.Request, a *document.Attachment) object {
 	out := object{"attachment_id": a.ID, "field_id": a.FieldID, "filename": a.Name, "size_bytes": a.SizeBytes, "status": a.Stage}
 	if a.Refusal != nil {
-		out["code"], out["detail"] = a.Refusal.Code, a.Refusal.Detail.In(p.site.Language(r))
+		out["code"], out["detail"] = a.Refusal.Code, a.Refusal.Detail.In(page.RefusalLanguage(r))
 	}
 	return out.withGiven("content_type", a.ContentType).withGiven("sha256", a.SHA256)
 }

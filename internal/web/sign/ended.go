@@ -41,7 +41,8 @@ type endedView struct {
 	Cause lang.Text
 	signing.Heading
 	NewLink signing.Offer
-	Link    string
+	// AskURL is where the form asks for a new link.
+	AskURL string
 	// Limit is why the request for a new link that this page answers was refused.
 	Limit *problem.Error
 }
@@ -49,7 +50,7 @@ type endedView struct {
 // refuse is fail for a link that was opened, and whose holder may learn which document it was for.
 func (p signingPages) refuse(w http.ResponseWriter, r *http.Request, link signing.Link, err error) {
 	if wantsJSON(r) {
-		gateway.Fail(w, r, problem.Within(err, "body"))
+		gateway.Report(r, problem.Within(err, "body")).WriteIn(w, r, page.RefusalLanguage(r))
 		return
 	}
 	p.showRefusal(w, r, link, err, nil)
@@ -69,7 +70,7 @@ func (p signingPages) showRefusal(w http.ResponseWriter, r *http.Request, link s
 			p.fail(w, r, err)
 			return
 		}
-		shown.Name, shown.Data = "ended", endedView{end, refusal.Message(), heading, p.signing.Offer(link), p.linkAsAsked(r), limit}
+		shown.Name, shown.Data = "ended", endedView{end, refusal.Message(), heading, p.signing.Offer(link), page.KeepingLanguage(r, p.linkAsAsked(r)+"/new-link"), limit}
 		if heading.Sender != nil {
 			shown.Brand = own
 		}

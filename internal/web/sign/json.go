@@ -15,9 +15,10 @@ import (
 const maxSigningBodyMB = 4
 
 type signIn struct {
-	Consent  bool             `json:"consent"`
-	TimeZone string           `json:"time_zone,omitempty"`
-	Fields   []signing.MarkIn `json:"fields,omitempty" maxItems:"600"`
+	Consent     bool             `json:"consent"`
+	ConsentText string           `json:"consent_text,omitempty"`
+	TimeZone    string           `json:"time_zone,omitempty"`
+	Fields      []signing.MarkIn `json:"fields,omitempty" maxItems:"600"`
 }
 
 type declineIn struct {
@@ -31,6 +32,7 @@ func linkBodies() map[string]reflect.Type {
 		"POST /sign/{token}/decline":     reflect.TypeFor[declineIn](),
 		"POST /sign/{token}/entries":     reflect.TypeFor[signing.Saved](),
 		"POST /sign/{token}/forward":     reflect.TypeFor[signing.Successor](),
+		"POST /sign/{token}/language":    reflect.TypeFor[languageIn](),
 		"POST /sign/{token}/verify":      reflect.TypeFor[verifyIn](),
 	}
 }
@@ -44,7 +46,7 @@ func (p signingPages) sign(w http.ResponseWriter, r *http.Request, v *signing.Vi
 	if err != nil {
 		return err
 	}
-	entry := signing.Entry{Consents: in.Consent, Language: p.site.Language(r), TimeZone: in.TimeZone}
+	entry := signing.Entry{Consents: in.Consent, ConsentText: in.ConsentText, Language: p.site.Language(r), TimeZone: in.TimeZone}
 	if entry.Marks, err = signing.Marks(in.Fields); err != nil {
 		return err
 	}
@@ -106,7 +108,7 @@ func (p signingPages) writeVisit(w http.ResponseWriter, r *http.Request, v *sign
 
 func signerOut(d *document.Document, s *document.Signer) object {
 	out := object{"id": s.ID, "name": s.Name, "email": s.Email, "status": s.Status, "expires_at": s.ExpiresAt.Format(audit.TimeLayout)}
-	out.withGiven("language", string(s.Language)).withGiven("redirect_url", s.RedirectURL)
+	out.withGiven("language", string(d.PageLanguage(s.ID))).withGiven("redirect_url", s.RedirectURL)
 	out.withGiven("action", s.Action).withGiven("allow_forwarding", s.MayForward()).withGiven("host", d.HostOf(s))
 	if by := s.ForwardedBy(); by != nil {
 		out["forwarded_by"] = object{"email": by.Email, "name": by.Name}

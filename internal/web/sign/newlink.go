@@ -8,6 +8,7 @@ import (
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/trigger/gateway"
+	"github.com/paraph/paraph/internal/web/page"
 )
 
 func (p signingPages) newLinkRoutes(mux *http.ServeMux) {
@@ -18,7 +19,7 @@ func (p signingPages) newLinkRoutes(mux *http.ServeMux) {
 			return
 		}
 		// A browser that was refused keeps this address, and may open it again.
-		http.Redirect(w, r, p.linkAsAsked(r), http.StatusSeeOther)
+		http.Redirect(w, r, page.KeepingLanguage(r, p.linkAsAsked(r)), http.StatusSeeOther)
 	})
 }
 
@@ -27,7 +28,7 @@ func (p signingPages) requestLink(w http.ResponseWriter, r *http.Request) {
 	refusal := p.signing.RequestLink(r.Context(), gateway.Actor(r, "signer"), tokenOf(r))
 	fromForm := strings.Contains(r.Header.Get("Accept"), "text/html")
 	if fromForm && (refusal == nil || errors.Is(refusal, document.ErrLinkWorks)) {
-		http.Redirect(w, r, p.linkAsAsked(r), http.StatusSeeOther)
+		http.Redirect(w, r, page.KeepingLanguage(r, p.linkAsAsked(r)), http.StatusSeeOther)
 		return
 	}
 	if refusal == nil {

@@ -42,6 +42,7 @@ func (p signingPages) routes() http.Handler {
 	mux.Handle("POST /sign/{token}", p.withVisit(p.sign))
 	mux.Handle("POST /sign/{token}/decline", p.withVisit(p.decline))
 	mux.HandleFunc("POST /sign/{token}/forward", p.forward)
+	mux.HandleFunc("POST /sign/{token}/language", p.chooseLanguage)
 	mux.Handle("POST /sign/{token}/viewed", p.withVisit(p.recordView))
 	mux.Handle("POST /sign/{token}/check", p.withVisit(p.checkTyped))
 	mux.Handle("POST /sign/{token}/code", p.withLink(p.requestCode))
@@ -62,7 +63,7 @@ func (p signingPages) routes() http.Handler {
 		mux.Handle("GET /sign/fonts/"+name+".ttf", font(text.Handwriting(name)))
 	}
 	mux.Handle("/sign/{token}", p.allowOnly("GET, POST"))
-	for _, action := range []string{"decline", "forward", "viewed", "check", "code", "verify"} {
+	for _, action := range []string{"decline", "forward", "language", "viewed", "check", "code", "verify"} {
 		mux.Handle("/sign/{token}/"+action, p.allowOnly("POST"))
 	}
 	mux.Handle("/sign/{token}/download", p.allowOnly("GET"))
@@ -89,12 +90,11 @@ func (p signingPages) allowOnly(methods string) http.Handler {
 	})
 }
 
-// open puts the signer's language, if they have one, in the place of the browser's.
+// open ranks the language of the link's holder, if they have one, above the browser's.
 func (p signingPages) open(r *http.Request) (signing.Link, error) {
 	link, err := p.signing.Open(r.Context(), tokenOf(r))
-	if language := link.Language(); language != "" {
-		r.Header.Set("Accept-Language", string(language))
-	}
+	page.Prefer(r, link.Language())
+	link.SeenIn(page.NamedLanguage(r))
 	return link, err
 }
 
