@@ -56,16 +56,33 @@ type Services struct {
 
 type dashboard struct {
 	Services
-	baseURL string
-	prefix  string
-	now     func() time.Time
-	site    *page.Site
-	mux     *http.ServeMux
+	baseURL  string
+	prefix   string
+	now      func() time.Time
+	site     *page.Site
+	mux      *http.ServeMux
+	patterns []string
 }
 
 // Handler serves the dashboard. Every change is a POST, and is refused if it comes from another origin.
 func Handler(s settings.Settings, services Services, now func() time.Time) http.Handler {
 	d := &dashboard{Services: services, baseURL: s.BaseURL, prefix: s.Prefix, now: now, site: page.New(s, pageFiles), mux: http.NewServeMux()}
+	d.addRoutes()
+	d.route("/", func(*request) error { return errNoPage })
+
+	protection := http.NewCrossOriginProtection()
+	protection.SetDenyHandler(d.handler(func(*request) error { return errCrossOrigin }))
+	return page.Private(protection.Handler(d.mux))
+}
+
+// Routes returns the pattern of every page and form.
+func Routes() []string {
+	d := &dashboard{mux: http.NewServeMux()}
+	d.addRoutes()
+	return d.patterns
+}
+
+func (d *dashboard) addRoutes() {
 	d.accountRoutes()
 	d.documentRoutes()
 	d.attachmentRoutes()
@@ -79,11 +96,6 @@ func Handler(s settings.Settings, services Services, now func() time.Time) http.
 	d.templateRoutes()
 	d.batchRoutes()
 	d.publicLinkRoutes()
-	d.route("/", func(*request) error { return errNoPage })
-
-	protection := http.NewCrossOriginProtection()
-	protection.SetDenyHandler(d.handler(func(*request) error { return errCrossOrigin }))
-	return page.Private(protection.Handler(d.mux))
 }
 
 // request is one request to the dashboard. Its caller has an account once it is authenticated, as on a private route.
@@ -117,6 +129,7 @@ func bodyLimit(r *http.Request) int64 {
 
 // route adds a route as it is. A POST must call once by itself, which open and private do.
 func (d *dashboard) route(pattern string, handle func(*request) error) {
+	d.patterns = append(d.patterns, pattern)
 	d.mux.Handle(pattern, d.handler(handle))
 }
 
