@@ -81,13 +81,14 @@ func TestABadFileShowsAllItsFaultsAndSendsNothing(t *testing.T) {
 	t.Parallel()
 	s := newBatchSender(t, rig.Shared(t))
 	form := s.Get(s.path).Expect(http.StatusOK)
-	rig.WantOnPage(t, s.post(form, []byte("email;rent;<b>\nann;1,234;x\n\nben@example.com;much\n")).Expect(http.StatusUnprocessableEntity),
-		"Nothing was sent", "Row 1, column “&lt;b&gt;”", "Row 2, column “rent”", "Row 2, column “email”", "Row 4, column “rent”")
+	rig.WantOnPage(t, s.post(form, []byte("email;rent;<nmae>\nann;1,234;x\n\nben@example.com;much\n")).Expect(http.StatusUnprocessableEntity),
+		"Nothing was sent", "Row 1, column “&lt;nmae&gt;”", "Row 2, column “rent”", "Row 2, column “email”", "Row 4, column “rent”")
 	rig.WantOnPage(t, s.post(form, nil).Expect(http.StatusUnprocessableEntity), "No file has arrived")
 	for _, size := range []int{sheet.MaxBytes + 1, sheet.MaxBytes * 14 / 10} {
 		rig.WantOnPage(t, s.post(form, bytes.Repeat([]byte("\n"), size)).Expect(http.StatusRequestEntityTooLarge), "larger than 3 MB")
 	}
 	rig.WantOnPage(t, s.post(form, []byte("email\n"+strings.Repeat("a@example.com\n", 51))).Expect(http.StatusOK), "Rows 2 and 3 are the same", `id="send-batch" disabled`)
+	rig.WantOnPage(t, s.post(form, []byte("email,<b>,Notes\na@example.com,x,y\n")).Expect(http.StatusOK), "These columns are not used", "&lt;b&gt;, Notes.")
 	if batches := s.owner.Test.Get("/batches").Expect(http.StatusOK).Body; strings.TrimSpace(string(batches)) != "[]" {
 		t.Errorf("got %s", batches)
 	}
