@@ -69,6 +69,11 @@ func (s meteredStack) copyDocument(ctx context.Context, id string, copies int) e
 	for i := range puts {
 		puts[i].PutRequest = &types.PutRequest{Item: tableItem(original.Item).replacing(id, uuid.NewString())}
 	}
+	return s.putAll(ctx, puts)
+}
+
+func (s meteredStack) putAll(ctx context.Context, puts []types.WriteRequest) error {
+	table := dynamodb.NewFromConfig(s.Backend().AWS)
 	for batch := range slices.Chunk(puts, itemsPerBatch) {
 		out, err := table.BatchWriteItem(ctx, &dynamodb.BatchWriteItemInput{RequestItems: map[string][]types.WriteRequest{s.Settings.Table: batch}})
 		if err != nil {

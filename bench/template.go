@@ -25,7 +25,7 @@ type sendCosts struct {
 // templateSend takes turns between a template and create-and-send of the file that it was made from.
 func templateSend(ctx context.Context, s meteredStack) ([]row, error) {
 	// These start only once a document is pending, and do the same however it came about.
-	s.meter.leaveOut(topology.WorkflowWake, topology.WorkflowStep, topology.Mail, topology.Webhook)
+	s.meter.leaveOut(topology.WorkflowWake, topology.WorkflowStep, topology.Mail, topology.Webhook, topology.SearchIndex)
 	source, err := s.sendFile(ctx)
 	if err == nil {
 		err = s.Idle(ctx)

@@ -10,7 +10,11 @@ import (
 
 // page reads one page of a list, and takes the next one's cursor from the Link header.
 func page[T any](ctx context.Context, c *Client, path string, limit int, cursor string) (items []T, next string, err error) {
-	query := url.Values{"limit": {strconv.Itoa(limit)}}
+	return filteredPage[T](ctx, c, path, url.Values{}, limit, cursor)
+}
+
+func filteredPage[T any](ctx context.Context, c *Client, path string, query url.Values, limit int, cursor string) (items []T, next string, err error) {
+	query.Set("limit", strconv.Itoa(limit))
 	if cursor != "" {
 		query.Set("cursor", cursor)
 	}

@@ -110,6 +110,7 @@ func TestListStatusAndDownloadFollowADocument(t *testing.T) {
 		more    bool
 	}{
 		{listCommand{Limit: 1, readingFlags: asJSON}, draft.ID, true},
+		{listCommand{Words: []string{"KIM", "lease"}, CreatedAfter: "2001-02-03", readingFlags: asJSON}, d.ID, false},
 		{listCommand{Limit: 1, Status: []client.Status{client.Pending}, readingFlags: asJSON}, d.ID, false},
 	} {
 		notes.Reset()

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -17,8 +17,12 @@ import (
 const listPage = 1000
 
 type listCommand struct {
-	Status []client.Status `enum:"draft,pending,signed,archived,declined,cancelled,failed" placeholder:"STATUS" help:"Only documents in these states: ${enum}."`
-	Limit  int             `default:"50" help:"The most documents to show, or 0 for all."`
+	Words         []string          `arg:"" optional:"" help:"Each must begin a word of the filename, the subject, or a signer's name or address."`
+	Status        []client.Status   `enum:"draft,pending,signed,archived,declined,cancelled,failed" placeholder:"STATUS" help:"Only documents in these states: ${enum}."`
+	CreatedAfter  string            `placeholder:"TIME" help:"Only documents created after this local date's start, or this RFC 3339 time."`
+	CreatedBefore string            `placeholder:"TIME" help:"Only documents created before it."`
+	Metadata      map[string]string `placeholder:"NAME=VALUE" mapsep:"none" help:"Only documents with this metadata. It can be repeated."`
+	Limit         int               `default:"50" help:"The most documents to show, or 0 for all."`
 	readingFlags
 }
 
@@ -71,22 +75,44 @@ func (c *listCommand) run(ctx context.Context, api *client.Client, out, notes io
 	return table.Flush()
 }
 
+func (c *listCommand) filter() (f client.Filter, err error) {
+	f = client.Filter{Query: strings.Join(c.Words, " "), Status: c.Status, Metadata: c.Metadata}
+	if f.CreatedAfter, err = flagTime("--created-after", c.CreatedAfter); err == nil {
+		f.CreatedBefore, err = flagTime("--created-before", c.CreatedBefore)
+	}
+	return f, err
+}
+
+// flagTime takes local time, as the list shows it. It returns the zero time for a flag that is not given.
+func flagTime(flag, typed string) (time.Time, error) {
+	if typed == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{time.DateOnly, "2006-01-02 15:04", time.RFC3339} {
+		if t, err := time.ParseInLocation(layout, typed, time.Local); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%s takes a date such as 2027-03-02, or a time such as 2027-03-02T09:30:00Z", flag)
+}
+
 // fetch returns the newest documents that are wanted, and whether the limit has left any out.
 func (c *listCommand) fetch(ctx context.Context, api *client.Client) (found []documentFacts, more bool, err error) {
+	filter, err := c.filter()
+	if err != nil {
+		return nil, false, err
+	}
 	size := listPage
-	if c.Limit > 0 && c.Limit < listPage && len(c.Status) == 0 {
+	if c.Limit > 0 && c.Limit < listPage {
 		size = c.Limit + 1
 	}
 	found = []documentFacts{}
 	for cursor := ""; ; {
 		var page []client.Document
-		if page, cursor, err = api.DocumentsPage(ctx, size, cursor); err != nil {
+		if page, cursor, err = api.SearchDocuments(ctx, filter, size, cursor); err != nil {
 			return nil, false, err
 		}
 		for _, d := range page {
-			if len(c.Status) > 0 && !slices.Contains(c.Status, d.Status) {
-				continue
-			}
 			if c.Limit > 0 && len(found) == c.Limit {
 				return found, true, nil
 			}

@@ -234,6 +234,10 @@ func TestGoClientFollowsADocumentToItsSealByWebhooks(t *testing.T) {
 	if all, err := api.Documents(ctx); err != nil || len(all) != 1 || all[0].Status != client.Signed || !all[0].Certificate {
 		t.Errorf("the documents are %+v, %v", all, err)
 	}
+	filter := client.Filter{CreatedAfter: time.Unix(0, 0), Metadata: map[string]string{"order": "none & such"}}
+	if found, next, err := api.SearchDocuments(ctx, filter, 5, ""); err != nil || len(found) != 0 || next != "" {
+		t.Errorf("the search finds %+v with cursor %q, %v", found, next, err)
+	}
 	if page, next, err := api.DocumentsPage(ctx, 5, ""); err != nil || len(page) != 1 || next != "" {
 		t.Errorf("the page is %+v with cursor %q, %v", page, next, err)
 	}

@@ -99,6 +99,7 @@ var work = map[string]rig.J{
 	topology.Inspect:      objectCreated(topology.InspectPrefix),
 	topology.WorkflowWake: change(topology.WorkflowWake, rig.J{"id": eventID, "type": "document.sent"}),
 	topology.Mail:         change(topology.Mail, rig.J{"id": eventID, "type": "signer.invited", "signer_id": signerID}),
+	topology.SearchIndex:  change(topology.SearchIndex, rig.J{"id": eventID, "type": "signer.corrected", "signer_id": signerID}),
 	topology.Webhook:      {"format": 1, "due": deliveryID},
 	topology.Batch:        {"format": 1, "due": batchTicket},
 	topology.Seal:         {"document_id": documentID},

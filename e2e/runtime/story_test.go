@@ -103,6 +103,7 @@ func (l *lab) send() {
 	l.task("workflow-step").Has("document_id", l.doc.ID, "next", "wait")
 	l.real[eventID] = l.auditID("signer.invited")
 	l.consume("mail")
+	l.consume("search-index")
 
 	mailed := l.LinkIn(l.AwaitMail("buyer@example.com", 1).Text)
 	l.call("create-signing-link", http.StatusOK).Has("url", mailed.URL)

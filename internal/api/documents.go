@@ -3,12 +3,10 @@ package api
 import (
 	"net/http"
 
-	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/documents"
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/document"
-	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/problem"
 )
 
@@ -137,12 +135,7 @@ func documentOperations() []operation {
 			needs:       access.WriteAndSend, needsIdempotencyKey: true,
 			refusals: []problem.Code{problem.Conflict, problem.TestModeUnavailable, problem.SealUnavailable},
 		}, createAndSend, showCreatedAndSent),
-		define(about{
-			name: "list-documents", summary: "List documents", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
-			description: "Newest first, and complete unless `limit` is given. The list can lag a moment behind a change.",
-			headers:     pageHeaders,
-			query:       append(pageQuery(), queryParameter{"mode", "live or test. It has no effect: a key sees only its own mode.", ""}),
-		}, listDocuments, showPage((*call).documentOut)),
+		define(aboutListing(), listDocuments, showPage((*call).documentOut)),
 		define(about{
 			name: "get-document", summary: "Read a document", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
 			description: "What this returns is authoritative, whatever order webhooks arrive in.",
@@ -251,13 +244,4 @@ func showSent(c *call, d *document.Document, r *reply) (DocumentOut, error) {
 		r.Status = http.StatusAccepted
 	}
 	return c.documentOut(d), nil
-}
-
-func listDocuments(c *call, _ nothing) (*page[*document.Document], error) {
-	if mode := account.Mode(c.request.URL.Query().Get("mode")); mode != "" && mode != account.Live && mode != account.Test {
-		return nil, problem.Invalid(lang.T("api.expected_live_or_test"), "query", "mode")
-	}
-	return readPage(c, "/documents", documents.Cursor, func(cursor string, limit int) ([]*document.Document, error) {
-		return c.Documents.List(c.ctx, c.by, cursor, limit)
-	})
 }

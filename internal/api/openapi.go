@@ -94,7 +94,11 @@ func (op operation) describeParameters(schemas huma.Registry, route topology.Rou
 		})
 	}
 	for _, q := range op.query {
-		all = append(all, &huma.Param{Name: q.name, In: "query", Description: q.description, Schema: schemas.Schema(reflect.TypeOf(q.schema), false, "")})
+		param := &huma.Param{Name: q.name, In: "query", Description: q.description, Schema: schemas.Schema(reflect.TypeOf(q.schema), false, "")}
+		if q.isMap() {
+			param.Style, param.Explode = "deepObject", new(true)
+		}
+		all = append(all, param)
 	}
 	if route.Method == http.MethodPost {
 		all = append(all, &huma.Param{

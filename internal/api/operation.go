@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"net/url"
 	"reflect"
+	"strings"
 	"sync"
 
 	"github.com/paraph/paraph/internal/app/access"
@@ -40,6 +42,23 @@ type about struct {
 type queryParameter struct {
 	name, description string
 	schema            any // a value of the parameter's type
+}
+
+// isMap reports whether the parameter is written as name[key]=value.
+func (q queryParameter) isMap() bool { return reflect.TypeOf(q.schema).Kind() == reflect.Map }
+
+// queryNames returns the operation's parameters, with all in a request that start as a map's does. The operation judges those.
+func (a about) queryNames(sent url.Values) []string {
+	var names []string
+	for _, q := range a.query {
+		names = append(names, q.name)
+		for name := range sent {
+			if q.isMap() && strings.HasPrefix(name, q.name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // operation is one route's work, in two halves. The second can run inside the first's commit,
@@ -77,7 +96,7 @@ func define[In, Result, Out any](a about, do func(*call, In) (Result, error), sh
 	return operation{
 		about: a, in: reflect.TypeFor[In](), out: reflect.TypeFor[Out](),
 		checkQuery: func(c *call) (jsonin.Ignored, error) {
-			return decoder().CheckQuery(c.request.URL.Query(), each(a.query, func(q queryParameter) string { return q.name }), c.within())
+			return decoder().CheckQuery(c.request.URL.Query(), a.queryNames(c.request.URL.Query()), c.within())
 		},
 		do: func(c *call) (any, error) {
 			in, err := decodeBody(c, decoder)

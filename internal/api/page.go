@@ -28,20 +28,34 @@ type page[T any] struct {
 
 // readPage reads what the request's limit and cursor ask for of the list at a path. A limit of 0 makes fetch return all.
 func readPage[T any](c *call, path string, cursorAfter func(T) string, fetch func(cursor string, limit int) ([]T, error)) (*page[T], error) {
-	query := c.request.URL.Query()
-	limit, wanted := 0, 0
-	if query.Get("limit") != "" {
-		if limit, _ = strconv.Atoi(query.Get("limit")); limit < 1 || limit > maxPage {
-			return nil, problem.Invalid(lang.T("api.expected_1_to").With(maxPage), "query", "limit")
-		}
+	limit, err := c.pageLimit()
+	if err != nil {
+		return nil, err
+	}
+	wanted := 0
+	if limit > 0 {
 		wanted = limit + 1
 	}
-	found, err := fetch(query.Get("cursor"), wanted)
+	found, err := fetch(c.request.URL.Query().Get("cursor"), wanted)
 	if limit == 0 || len(found) <= limit {
 		return &page[T]{entries: found}, problem.Within(err, "query")
 	}
 	next := url.Values{"limit": {strconv.Itoa(limit)}, "cursor": {cursorAfter(found[limit-1])}}
-	return &page[T]{found[:limit], c.baseURL + topology.APIPrefix + path + "?" + next.Encode()}, nil
+	return &page[T]{found[:limit], c.pageURL(path, next)}, nil
+}
+
+// pageLimit is 0 if the request has none.
+func (c *call) pageLimit() (int, error) {
+	typed := c.request.URL.Query().Get("limit")
+	limit, _ := strconv.Atoi(typed)
+	if typed != "" && (limit < 1 || limit > maxPage) {
+		return 0, problem.Invalid(lang.T("api.expected_1_to").With(maxPage), "query", "limit")
+	}
+	return limit, nil
+}
+
+func (c *call) pageURL(path string, query url.Values) string {
+	return c.baseURL + topology.APIPrefix + path + "?" + query.Encode()
 }
 
 // showPage makes a show function of an entry's conversion.

@@ -16,6 +16,7 @@ const (
 	Webhook      = "webhook"
 	Mail         = "mail"
 	Batch        = "batch"
+	SearchIndex  = "search-index"
 	Sweep        = "sweep"
 )
 
@@ -140,6 +141,12 @@ func workers() []Function {
 			Name: Batch, Program: BatchProgram, MemoryMB: 1024, Timeout: BatchTimeout, NeedsFonts: true,
 			Queue:  &Queue{BatchSize: 1, MaxConcurrency: 2},
 			Grants: slices.Concat(commits, deletesItems, reads(SettingsPrefix, DocumentPrefix), writes(DocumentPrefix), feeds(Scan)),
+		},
+		{
+			// It writes on condition of a document's version, and can change no file.
+			Name: SearchIndex, Program: SweepProgram, MemoryMB: 256, Timeout: 30 * time.Second,
+			Queue:  &Queue{BatchSize: 10, MaxConcurrency: 2, Pattern: changesFor(SearchIndex)},
+			Grants: slices.Concat(savesItems, acknowledges, allow(Table, "dynamodb:ConditionCheckItem")),
 		},
 		{
 			Name: Sweep, Program: SweepProgram, MemoryMB: 512, Timeout: 55 * time.Second,

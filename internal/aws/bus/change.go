@@ -60,8 +60,8 @@ var interests = map[string][]document.EventType{
 	},
 }
 
-// NewChange describes the commit that brought a document to its present version.
-func NewChange(d *document.Document, entries []audit.Entry) Change {
+// NewChange describes the commit that brought a document to its present version. reindex says that it changed what the document is found by.
+func NewChange(d *document.Document, entries []audit.Entry, reindex bool) Change {
 	c := Change{
 		Format: format.Change.Current(), DocumentID: d.ID, AccountID: d.AccountID, Mode: d.Mode, Version: d.Version,
 		CommittedAt: d.UpdatedAt, Status: d.Status, For: map[string]bool{},
@@ -77,6 +77,9 @@ func NewChange(d *document.Document, entries []audit.Entry) Change {
 				c.For[function] = true
 			}
 		}
+	}
+	if reindex {
+		c.For[topology.SearchIndex] = true
 	}
 	if d.Mode == account.Test {
 		delete(c.For, topology.Mail)

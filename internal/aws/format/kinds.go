@@ -21,6 +21,9 @@ const (
 	Retention
 	// Walk is the cursor of a pass over all documents.
 	Walk
+	// Terms lists what the search index holds of a document, and a Posting is one of those.
+	Terms
+	Posting
 	// Batch is how far a batch has come. The others hold its rows' numbers, why one has failed, and some of its queued rows.
 	Batch
 	BatchOutline
@@ -94,6 +97,9 @@ var kinds = [...]row{
 	LinkRequest: {name: "link request", current: 1},
 	Window:      {name: "window", current: 1},
 	Counter:     {name: "counter", current: 1},
+
+	Terms:   {name: "terms", current: 1},
+	Posting: {name: "posting", current: 1},
 
 	Batch:        {name: "batch", current: 1},
 	BatchOutline: {name: "batch outline", current: 1},

@@ -13,6 +13,7 @@ import (
 	"github.com/paraph/paraph/internal/audit"
 	"github.com/paraph/paraph/internal/aws/bus"
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/document/search"
 	"github.com/paraph/paraph/internal/telemetry"
 )
 
@@ -47,7 +48,7 @@ func (s *Store) change(ctx context.Context, by Caller, load func() (*document.Do
 		if d, err = load(); err != nil {
 			return err
 		}
-		before, owners := *d, d.EntriesOwners()
+		before, owners, sought := *d, d.EntriesOwners(), search.Source(d)
 		if d.Seal != nil { // a rule may add to it in place
 			seal := *d.Seal
 			before.Seal = &seal
@@ -58,7 +59,7 @@ func (s *Store) change(ctx context.Context, by Caller, load func() (*document.Do
 		if err != nil || len(events) == 0 {
 			return err
 		}
-		return s.commit(ctx, by, &before, owners, d, events, now)
+		return s.commit(ctx, by, &before, owners, d, events, search.Source(d) != sought, now)
 	})
 	if err != nil {
 		return nil, err
@@ -67,7 +68,7 @@ func (s *Store) change(ctx context.Context, by Caller, load func() (*document.Do
 }
 
 // commit takes the earlier owners of entries apart from before, which shares its signers with d.
-func (s *Store) commit(ctx context.Context, by Caller, before *document.Document, owners []string, d *document.Document, events []document.Event, now time.Time) error {
+func (s *Store) commit(ctx context.Context, by Caller, before *document.Document, owners []string, d *document.Document, events []document.Event, reindex bool, now time.Time) error {
 	events = slices.DeleteFunc(events, func(e document.Event) bool { return !e.Type.Audited() })
 	entries := make([]audit.Entry, len(events))
 	for i, e := range events {
@@ -77,7 +78,7 @@ func (s *Store) commit(ctx context.Context, by Caller, before *document.Document
 	}
 	d.Version++
 	d.UpdatedAt = now
-	change := bus.NewChange(d, entries)
+	change := bus.NewChange(d, entries, reindex)
 
 	var counters []Write
 	var result any = d

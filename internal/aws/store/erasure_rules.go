@@ -28,7 +28,7 @@ var erasureRules = map[string]erasureRule{
 	"PACE":   {covers: neverCovered}, // one time, which all accounts share
 
 	"AUDIT": {coveredByKey, eraseSecond}, "OUTBOX": {covers: coveredByKey}, "ENTRIES": {covers: coveredByKey}, "RUN": {covers: coveredByKey},
-	"RETENTION": {covers: coveredByKey},
+	"RETENTION": {covers: coveredByKey}, "TERMS": {covers: coveredByKey}, "TERM": {covers: postingCovered},
 
 	"ACCOUNT": {covers: coveredByKey}, "ENDPOINTS": {covers: coveredByKey}, "KEY": {coveredByValue, eraseSecond}, "ADDRESS": {coveredByValue, eraseLast},
 	"PENDING": {covers: coveredByKey}, "QUOTA": {covers: coveredByKey}, "TESTS": {covers: coveredByKey}, "RATE": {covers: coveredByKey},
@@ -48,6 +48,10 @@ func neverCovered(context.Context, Erasure, item, time.Time) (bool, error) { ret
 
 func coveredByKey(_ context.Context, e Erasure, it item, _ time.Time) (bool, error) {
 	return e.IDs.AnyIn(it.PK), nil
+}
+
+func postingCovered(_ context.Context, e Erasure, it item, _ time.Time) (bool, error) {
+	return e.IDs.AnyIn(it.PK) || e.IDs.AnyIn(positionOfPosting(it.key)), nil
 }
 
 func coveredByValue(_ context.Context, e Erasure, it item, _ time.Time) (bool, error) {

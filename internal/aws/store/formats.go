@@ -15,6 +15,7 @@ var itemKinds = map[string]format.Kind{
 	"TESTS": format.Window, "LOGINS": format.Window, "PENDING": format.Counter, "QUOTA": format.Counter, "RATE": format.Counter,
 	"ENTRIES": format.Entries, "REVIEW": format.Review, "RETENTION": format.Retention, "WALK": format.Walk,
 	"MEMBER": format.Member, "MEMBERSHIP": format.Address,
+	"TERMS": format.Terms, "TERM": format.Posting,
 	"LINKREQUEST": format.LinkRequest, "LINKLIMIT": format.Window,
 	"BATCH": format.Batch, "OUTLINE": format.BatchOutline, "FAILURE": format.BatchFailure, "ROWS": format.BatchRows, "PACE": format.Window,
 }

@@ -27,6 +27,8 @@ func TestStoredShapesMatchTheirFormats(t *testing.T) {
 		Joined document.Entries // what the parts make together
 	}](t, format.Entries)
 	formattest.Pin[Run](t, format.Run)
+	formattest.Pin[indexed](t, format.Terms)
+	formattest.Pin[bool](t, format.Posting)
 	formattest.Pin[Walk](t, format.Walk)
 	formattest.Pin[SealRecord](t, format.SealRecord)
 	formattest.Pin[account.Account](t, format.Account)

@@ -49,10 +49,14 @@ type attributes = map[string]types.AttributeValue
 
 func (k key) attributes() attributes { return attributes{"pk": text(k.PK), "sk": text(k.SK)} }
 
-// failed says what was being done to an item, if err is not nil. It leaves out the partition key, which can be an address.
+// failed says what was being done to an item, if err is not nil. It leaves out the partition key, which can be an address,
+// and a posting's term, which can be a name.
 func (k key) failed(doing string, err error) error {
 	if err == nil {
 		return nil
+	}
+	if strings.HasPrefix(k.SK, postingKind) {
+		k.SK = postingKind + positionOfPosting(k)
 	}
 	return fmt.Errorf("%s the item %s: %w", doing, k.SK, err)
 }

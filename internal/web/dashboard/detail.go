@@ -15,6 +15,7 @@ import (
 type documentDetail struct {
 	*document.Document
 	Standing
+	Back     listLink
 	People   []signerRow
 	Timeline []report.Step
 	// Values is what the signers entered, unless ValuesUnreadable.
@@ -51,7 +52,7 @@ func (q *request) documentDetail() (*documentDetail, error) {
 	}
 	trial := q.Documents.Try(q.by, d)
 	detail := &documentDetail{
-		Document: d, Standing: standingOf(d, d.Progress()),
+		Document: d, Standing: standingOf(d, d.Progress()), Back: q.backLink(d.ID),
 		KeptUntil: d.KeptUntil(q.by.Account()), MayBeLocked: d.Seal != nil && d.Mode == account.Live,
 		HasFile:    d.Usable() == nil,
 		MayEdit:    d.Editable() && d.Usable() == nil,

@@ -109,5 +109,6 @@ func deleteDocument(q *request) error {
 	if _, err := q.Documents.Delete(q.ctx, q.by, q.id("id")); err != nil {
 		return q.refuseOnDocument(err)
 	}
-	return q.done(home, lang.T("dashboard.the_document_is_deleted"))
+	list, _ := q.listWith(q.id("id"))
+	return q.done(list, lang.T("dashboard.the_document_is_deleted"))
 }

@@ -157,5 +157,9 @@ func (s sweeper) purge(ctx context.Context, tombstone *document.Document, now ti
 	if err := s.removeFiles(ctx, tombstone); err != nil {
 		return err
 	}
+	// The deletion's own message does this sooner, unless an earlier release made it during a deploy.
+	if err := s.Store.Index(ctx, tombstone.ID); err != nil {
+		return err
+	}
 	return s.Store.Purge(ctx, tombstone)
 }

@@ -48,11 +48,15 @@ func (s sweeper) orderEvidence(ctx context.Context, d *document.Document) error 
 }
 
 func (s sweeper) advanceWalks(ctx context.Context) {
-	for _, w := range walks {
-		if err := s.advance(ctx, w); err != nil && !errors.Is(err, store.ErrConflict) {
-			slog.ErrorContext(ctx, "a walk over the documents stopped, and goes on in the next sweep", "walk", w.name, "error", err)
+	report := func(name string, err error) {
+		if err != nil && !errors.Is(err, store.ErrConflict) {
+			slog.ErrorContext(ctx, "a walk over the documents stopped, and goes on in the next sweep", "walk", name, "error", err)
 		}
 	}
+	for _, w := range walks {
+		report(w.name, s.advance(ctx, w))
+	}
+	report(store.IndexWalk, s.fillIndex(ctx))
 }
 
 func (s sweeper) advance(ctx context.Context, w walk) error {

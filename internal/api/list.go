@@ -1,0 +1,107 @@
+package api
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/paraph/paraph/internal/account"
+	"github.com/paraph/paraph/internal/app/access"
+	"github.com/paraph/paraph/internal/app/documents"
+	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/document/search"
+	"github.com/paraph/paraph/internal/lang"
+	"github.com/paraph/paraph/internal/problem"
+)
+
+func aboutListing() about {
+	const aTime = " An RFC 3339 time, or a date, which stands for the start of that day in UTC."
+	return about{
+		name: "list-documents", summary: "List or search documents", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
+		description: "Newest first, and complete unless `limit` is given. All filters must hold. The list can lag a moment behind a change, and a search a few seconds.\n\n" +
+			"A search that has run for 15 seconds answers with a page that can be short or empty, so follow `Link` until there is none. Without `limit` it is refused.",
+		headers: pageHeaders,
+		query: append(pageQuery(),
+			queryParameter{"q", "Each word must begin a word of the filename, the subject, or a signer's name or address, ignoring case and accents. A whole address finds just that address. At most 500 characters.", ""},
+			queryParameter{"status", "One or more of draft, pending, signed, declined, cancelled, failed and archived, between commas.", ""},
+			queryParameter{"created_after", "Only documents created later." + aTime, ""},
+			queryParameter{"created_before", "Only documents created earlier." + aTime, ""},
+			queryParameter{"metadata", "As metadata[NAME]=VALUE, once for each name. The value must be exactly the same.", map[string]string{}},
+			queryParameter{"mode", "live or test. It has no effect: a key sees only its own mode.", ""}),
+	}
+}
+
+func listDocuments(c *call, _ nothing) (*page[*document.Document], error) {
+	query := c.request.URL.Query()
+	if mode := account.Mode(query.Get("mode")); mode != "" && mode != account.Live && mode != account.Test {
+		return nil, problem.Invalid(lang.T("api.expected_live_or_test"), "query", "mode")
+	}
+	filter, err := readFilter(query)
+	if err != nil {
+		return nil, problem.Within(err, "query")
+	}
+	if filter.IsZero() {
+		return readPage(c, "/documents", documents.Cursor, func(cursor string, limit int) ([]*document.Document, error) {
+			return c.Documents.List(c.ctx, c.by, cursor, limit)
+		})
+	}
+	limit, err := c.pageLimit()
+	if err != nil {
+		return nil, err
+	}
+	found, err := c.Documents.Search(c.ctx, c.by, documents.Search{Filter: filter, Modes: []account.Mode{c.by.Mode()}, Cursor: query.Get("cursor"), Limit: limit})
+	switch {
+	case err != nil || found.Next == "":
+		return &page[*document.Document]{entries: found.Documents}, problem.Within(err, "query")
+	case limit == 0: // the caller expects all, and would not look for a link
+		return nil, problem.Invalid(lang.T("search.too_slow"), "query", "limit")
+	}
+	query.Set("cursor", found.Next)
+	return &page[*document.Document]{found.Documents, c.pageURL("/documents", query)}, nil
+}
+
+func readFilter(query url.Values) (f search.Filter, err error) {
+	if f.Query, err = search.ParseQuery(query.Get("q")); err != nil {
+		return f, problem.Within(err, "q")
+	}
+	if f.Statuses, err = search.ParseStatuses(query.Get("status")); err != nil {
+		return f, problem.Within(err, "status")
+	}
+	if f.After, err = readTime(query, "created_after"); err != nil {
+		return f, err
+	}
+	if f.Before, err = readTime(query, "created_before"); err != nil {
+		return f, err
+	}
+	f.Metadata = map[string]string{}
+	for _, parameter := range slices.Sorted(maps.Keys(query)) {
+		if rest, is := strings.CutPrefix(parameter, "metadata"); is {
+			if len(rest) <= len("[]") || rest[0] != '[' || rest[len(rest)-1] != ']' {
+				return f, problem.Invalid(lang.T("search.expected_metadata"), parameter)
+			}
+			f.Metadata[rest[1:len(rest)-1]] = query.Get(parameter)
+		}
+	}
+	return f, nil
+}
+
+// readTime returns the zero time for a parameter that is absent.
+func readTime(query url.Values, name string) (time.Time, error) {
+	typed := strings.ToUpper(strings.TrimSpace(query.Get(name)))
+	if typed == "" {
+		return time.Time{}, nil
+	}
+	if date, clock, spaced := strings.Cut(typed, " "); spaced && len(date) == len(time.DateOnly) {
+		typed = date + "T" + clock
+	}
+	typed = strings.Replace(typed, " ", "+", 1) // an offset's plus that was not escaped
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
+		if t, err := time.Parse(layout, typed); err == nil {
+			return t, nil
+		}
+	}
+	return time.Time{}, problem.Invalid(lang.T("search.expected_time"), name)
+}
