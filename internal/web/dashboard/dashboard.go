@@ -66,7 +66,7 @@ type dashboard struct {
 
 // Handler serves the dashboard. Every change is a POST, and is refused if it comes from another origin.
 func Handler(s settings.Settings, services Services, now func() time.Time) http.Handler {
-	d := &dashboard{Services: services, baseURL: s.BaseURL, prefix: s.Prefix, now: now, site: page.New(s, pageFiles), mux: http.NewServeMux()}
+	d := &dashboard{Services: services, baseURL: s.BaseURL, prefix: s.Prefix, now: now, site: page.ForSenders(s, pageFiles), mux: http.NewServeMux()}
 	d.addRoutes()
 	d.route("/", func(*request) error { return errNoPage })
 
