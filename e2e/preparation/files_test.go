@@ -22,21 +22,24 @@ func sealedWithEveryKind(owner *rig.Caller, upload []byte) []byte {
 	return doc.Sealed()
 }
 
-func TestPDFAStillPassesVeraPDFInBothModes(t *testing.T) {
+func TestPDFAAndPDFUAStillPassVeraPDFInBothModesAndWithABrand(t *testing.T) {
 	t.Parallel()
-	owner := rig.Shared(t).NewAccount()
-	files := map[string][]byte{}
+	stack := rig.Shared(t)
+	owner, branded := stack.NewAccount(), stack.NewAccount()
+	logo := rig.PlainPNG(t, 300, 100, color.NRGBA{0, 120, 60, 128})
+	rig.DashboardOwner(t, stack, branded.Email).SaveBrand(logo, "name", "Nord 北", "color", "#fc0").Expect(http.StatusSeeOther)
+	files := map[string][]byte{"ua-1 branded": sealedWithEveryKind(branded.Live, pdftest.Tagged{Standard: pdftest.UA1}.Bytes())}
 	for _, part := range []int{1, 2} {
-		upload, level := pdftest.Archival(t, part), fmt.Sprintf("%db", part)
+		upload, level := pdftest.Archival(t, part), fmt.Sprintf("a-%db", part)
 		files[level+" upload"] = upload
 		files[level+" live"] = sealedWithEveryKind(owner.Live, upload)
-		files[level+" test"] = sealedWithEveryKind(owner.Test, upload)
+		files[level+" test"] = sealedWithEveryKind(branded.Test, upload)
 		files[level+" sealed twice"] = sealedWithEveryKind(owner.Live, files[level+" live"])
 	}
 	verdicts := pdftest.VeraPDF(t, files)
 	for name := range files {
 		level, _, _ := strings.Cut(name, " ")
-		if verdict := verdicts[name]; !verdict.Compliant || !strings.Contains(strings.ToLower(verdict.ProfileName), "pdf/a-"+level) {
+		if verdict := verdicts[name]; !verdict.Compliant || !strings.Contains(strings.ToLower(verdict.ProfileName), "pdf/"+level) {
 			t.Errorf("%s: %+v", name, verdict)
 		}
 	}

@@ -65,8 +65,16 @@ func (d *Document) Artwork(file []byte, width, height float64) (Block, error) {
 	if err != nil {
 		return Block{}, err
 	}
-	pixels := image.NewNRGBA(decoded.Bounds())
-	draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)
+	var pixels *image.NRGBA
+	switch decoded := decoded.(type) {
+	case *image.NRGBA:
+		pixels = decoded
+	case *image.RGBA: // a PNG without transparency, whose pixels are the same either way
+		pixels = (*image.NRGBA)(decoded)
+	default:
+		pixels = image.NewNRGBA(decoded.Bounds())
+		draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)
+	}
 	return d.place(pixels, width, height), nil
 }
 

@@ -96,7 +96,9 @@ func asFile(t *testing.T, facts certificate.Facts, fonts *text.Fonts) (file []by
 func BenchmarkCertificate(b *testing.B) {
 	drawn := signedBy("Ada Lovelace", "Charles Babbage")
 	drawn.Filled[0].Mark = document.Mark{PNG: scribble(b)}
-	for name, facts := range map[string]certificate.Facts{"typed": signedBy("Ada Lovelace", "Charles Babbage"), "drawn": drawn} {
+	branded := signedBy("Ada Lovelace", "Charles Babbage")
+	branded.Letterhead = letterhead(b)
+	for name, facts := range map[string]certificate.Facts{"typed": signedBy("Ada Lovelace", "Charles Babbage"), "drawn": drawn, "branded": branded} {
 		b.Run(name, func(b *testing.B) {
 			fonts := loadFonts(b)
 			for b.Loop() {

@@ -13,7 +13,11 @@ import (
 )
 
 func letterhead(t testing.TB) style.Letterhead {
-	return style.Letterhead{Name: "Nord (Recht) & Söhne", Color: account.Color{0x0a, 0x5c, 0x36}, Logo: logo.Picture{PNG: scribble(t), Width: 600, Height: 200}, Own: true}
+	picture, err := logo.Prepare(scribble(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return style.Letterhead{Name: "Nord (Recht) & Söhne", Color: account.Color{0x0a, 0x5c, 0x36}, Logo: picture, Own: true}
 }
 
 func TestEachPageHasTheBrandBesideTheSendersAddress(t *testing.T) {
@@ -25,7 +29,7 @@ func TestEachPageHasTheBrandBesideTheSendersAddress(t *testing.T) {
 	if pages < 2 || bytes.Count(tops, []byte("Nord (Recht) & Söhne\ncontracts@example.com")) != pages {
 		t.Errorf("the tops of %d pages say:\n%s", pages, tops)
 	}
-	if logos := regexp.MustCompile(`image +600 +200`).FindAll(pdftest.Run(t, "pdfimages", "-list", path), -1); len(logos) != pages {
+	if logos := regexp.MustCompile(`image +\d+ +120 `).FindAll(pdftest.Run(t, "pdfimages", "-list", path), -1); len(logos) != pages {
 		t.Errorf("%d logos on %d pages", len(logos), pages)
 	}
 }
