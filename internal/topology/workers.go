@@ -134,7 +134,7 @@ func workers() []Function {
 			// Its memory holds four mails of 10 MB at a time, each as a file, as a message and as a request.
 			Name: Mail, Program: MailProgram, MemoryMB: 1024, Timeout: MailTimeout,
 			Queue:  &Queue{BatchSize: 5, MaxConcurrency: 5, Pattern: changesFor(Mail), MailFeedback: true},
-			Grants: slices.Concat(commits, acknowledges, readsSecret, readsArchive, listsArchive, reads(BrandPrefix), sendsMail, logsInToSMTP),
+			Grants: slices.Concat(commits, queriesTable, acknowledges, readsSecret, readsArchive, listsArchive, reads(BrandPrefix), sendsMail, logsInToSMTP),
 		},
 		{
 			// Each of its two instances keeps at most two documents in preparation, which leaves Convert an instance for other uploads.
