@@ -17,13 +17,15 @@ const (
 	returnCookie = "return"
 	// undoneCookie holds the step that was asked for before the login.
 	undoneCookie = "undone"
-	// ownerCookie holds the id of the account that logged in last.
+	// ownerCookie holds the id of the member who logged in last.
 	ownerCookie = "owner"
 	// visitorCookie tells browsers apart before they have a session, and endedCookie just after.
 	visitorCookie = "visitor"
 	endedCookie   = "ended"
 	// addressCookie holds the address that a login link was asked for, or the host's while the device is handed over.
 	addressCookie = "address"
+	// choiceCookie holds the login link that a single sign-on has earned, until an account is chosen. In a URL, Back would find it.
+	choiceCookie = "choice"
 	// secretCookie carries a new secret, encrypted, to the page that shows it.
 	secretCookie = "secret"
 

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/document"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/web/page"
@@ -58,7 +59,7 @@ func handOver(q *request) error {
 		return err
 	}
 	q.forgetSession()
-	q.setCookie(addressCookie, q.by.Account().Email, handedLife)
+	q.setCookie(addressCookie, q.by.Member().Email, handedLife)
 	q.setHanded(fmt.Sprintf("%s %s %d", d.ID, signer.ID, signer.HandedLink), handedLife)
 	http.Redirect(q.w, q.r, link, http.StatusSeeOther)
 	return nil
@@ -87,7 +88,7 @@ func (q *request) takeBack() (string, error) {
 		switch {
 		case err == nil:
 			path = pathOf(d)
-		case !problem.Is(err, problem.NotFound): // the document can be gone, or another account's
+		case q.by.May(access.LinkSigners) && !problem.Is(err, problem.NotFound): // the document can be gone, or another's
 			return "", fmt.Errorf("taking the device back: %w", err)
 		}
 	}

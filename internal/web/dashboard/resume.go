@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -17,6 +18,8 @@ const (
 	resumeLife = time.Hour
 	// ownerLife is how long after a login the browser still knows whose steps its open pages are.
 	ownerLife = 30 * 24 * time.Hour
+	// maxWantedBytes keeps the state of a single sign-on within what providers take.
+	maxWantedBytes = 1000
 )
 
 // undoneStep is a form that was posted without a session. It is shown again after the login, and never carried out unasked.
@@ -62,10 +65,20 @@ func (q *request) undone() *undoneStep {
 	return &step
 }
 
-// resume leads someone who is logged in to where they were. What another account's owner has typed is dropped.
-func (q *request) resume() error {
-	wanted, step := q.takeCookie(returnCookie), q.undone()
-	last, owner := q.cookie(ownerCookie), q.by.Account().ID
+// isOwnPage reports whether a path, with its query, stays in the dashboard.
+func isOwnPage(wanted string) bool {
+	target, err := url.ParseRequestURI(wanted)
+	return err == nil && len(wanted) <= maxWantedBytes && strings.HasPrefix(wanted, "/app/") &&
+		strings.HasPrefix(path.Clean(target.Path), "/app/") && !strings.Contains(target.Path, `\`)
+}
+
+// resume leads someone who is logged in to where they were.
+func (q *request) resume() error { return q.resumeAt("") }
+
+// resumeAt is resume for a tab that knows which page it wanted. What another member has typed is dropped.
+func (q *request) resumeAt(wanted string) error {
+	wanted, step := cmp.Or(wanted, q.takeCookie(returnCookie)), q.undone()
+	last, owner := q.cookie(ownerCookie), q.by.Member().ID
 	q.setCookie(ownerCookie, owner, ownerLife)
 	switch {
 	case step != nil && (last == "" || last == owner):
@@ -73,7 +86,7 @@ func (q *request) resume() error {
 	case step != nil:
 		q.takeCookie(undoneCookie)
 	}
-	if strings.HasPrefix(wanted, "/app/") {
+	if isOwnPage(wanted) {
 		return q.redirect(wanted)
 	}
 	return q.redirect(home)
