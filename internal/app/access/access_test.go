@@ -17,6 +17,7 @@ import (
 	"github.com/paraph/paraph/internal/app/login"
 	"github.com/paraph/paraph/internal/app/members"
 	"github.com/paraph/paraph/internal/app/publiclinks"
+	"github.com/paraph/paraph/internal/app/sso"
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/app/testmode"
 	"github.com/paraph/paraph/internal/document"
@@ -34,11 +35,12 @@ func TestEveryUseCaseRefusesACallerWhoIsNobody(t *testing.T) {
 	// These make a caller, come before there is one, are the operator's, or take a link's visit in its place.
 	withoutCaller := []string{
 		"*keys.Service.Authenticate", "*login.Service.Authenticate", "*login.Service.MailLink", "*login.Service.Peek",
+		"*sso.Service.Begin", "*sso.Service.Recall", "*sso.Service.Finish",
 		"*login.Service.EnterAccount", "*login.Service.Prove",
 		"*login.Service.Enter", "*login.Service.Link", "*login.Service.EndAll", "*documents.Service.CertificateFor",
 	}
 	for _, service := range []any{
-		&batches.Service{}, &brand.Service{}, &members.Service{},
+		&batches.Service{}, &brand.Service{}, &members.Service{}, &sso.Service{},
 		&documents.Service{}, &endpoints.Service{}, &idempotency.Service{}, &keys.Service{}, &login.Service{}, &templates.Service{}, &testmode.Service{}, &publiclinks.Service{},
 	} {
 		for method, call := range reflect.ValueOf(service).Methods() {
