@@ -64,7 +64,7 @@ func pages(b *backend.Backend, guard post.Guard) (http.Handler, error) {
 		previews, err := Previews(b)
 		return dashboard.Handler(b.Settings, dashboard.Services{
 			Logins: services.Logins(b), Members: services.Members(b), Keys: services.Keys(b), Documents: services.Documents(b), Templates: services.Templates(b), Batches: services.Batches(b), PublicLinks: services.PublicLinks(b),
-			Endpoints: services.Endpoints(b, guard), Previews: previews, Forms: idempotency.NewForms(b.Store, b.Keyring),
+			Endpoints: services.Endpoints(b, guard), Previews: previews, Forms: idempotency.NewForms(b.Store, b.Keyring), SSO: singleSignOn(b),
 			Brands: services.Brands(b), Branding: brand.NewService(b.Store, b.Files),
 		}, b.Now), err
 	}

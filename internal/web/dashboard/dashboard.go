@@ -20,6 +20,7 @@ import (
 	"github.com/paraph/paraph/internal/app/login"
 	"github.com/paraph/paraph/internal/app/members"
 	"github.com/paraph/paraph/internal/app/publiclinks"
+	"github.com/paraph/paraph/internal/app/sso"
 	"github.com/paraph/paraph/internal/app/templates"
 	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/render/preview"
@@ -52,6 +53,8 @@ type Services struct {
 	Branding    *brand.Service
 	// Previews draws the pages of a document that Documents has returned.
 	Previews *preview.Previews
+	// SSO is nil if the stack has no single sign-on.
+	SSO *sso.Service
 }
 
 type dashboard struct {
