@@ -27,7 +27,7 @@ type documentDetail struct {
 	KeptUntil   time.Time
 	MayBeLocked bool
 
-	HasFile, MayEdit, MayCancel, MayArchive, MayDelete bool
+	HasFile, MayChange, MayEdit, MayCancel, MayArchive, MayDelete bool
 }
 
 type signerRow struct {
@@ -39,8 +39,8 @@ type signerRow struct {
 	// LastDeadline is zero unless automatic reminders will move the deadline.
 	LastDeadline time.Time
 
-	// HostedBy is empty unless the signer of a sent document takes part in person.
-	HostedBy string
+	// HostedBy is nil unless the signer of a sent document takes part in person.
+	HostedBy *document.Person
 
 	OnTurn, MayRemind, MayCorrect, MayReopen, MayHandOver bool
 }
@@ -55,7 +55,8 @@ func (q *request) documentDetail() (*documentDetail, error) {
 		Document: d, Standing: standingOf(d, d.Progress()), Back: q.backLink(d.ID),
 		KeptUntil: d.KeptUntil(q.by.Account()), MayBeLocked: d.Seal != nil && d.Mode == account.Live,
 		HasFile:    d.Usable() == nil,
-		MayEdit:    d.Editable() && d.Usable() == nil,
+		MayChange:  q.by.MayChange(d.Owner),
+		MayEdit:    q.by.MayChange(d.Owner) && d.Editable() && d.Usable() == nil,
 		MayCancel:  trial.Cancel() == nil,
 		MayArchive: trial.Archive() == nil,
 		MayDelete:  trial.Delete() == nil,
@@ -64,22 +65,22 @@ func (q *request) documentDetail() (*documentDetail, error) {
 		detail.SealCause = report.Cause(d.SealTrouble.Cause)
 	}
 	for i := range d.Signers {
-		detail.People = append(detail.People, newSignerRow(d, i, trial))
+		detail.People = append(detail.People, newSignerRow(d, i, trial, detail.MayChange))
 	}
 	q.addValues(detail)
 	detail.Timeline, err = q.timeline(d)
 	return detail, err
 }
 
-func newSignerRow(d *document.Document, i int, trial documents.Trial) signerRow {
+func newSignerRow(d *document.Document, i int, trial documents.Trial, mayChange bool) signerRow {
 	s := &d.Signers[i]
 	_, noReminder := trial.Remind(s.ID)
 	_, noReopening := trial.Reopen(s.ID)
 	_, noHandOver := trial.HandOver(s.ID)
 	row := signerRow{
 		Signer: s, State: signerState(d, s), OnTurn: slices.Contains(d.OnTurn(), s), Parallel: d.WithPrevious(i) || d.WithPrevious(i+1),
-		MayRemind: noReminder == nil, MayReopen: noReopening == nil, MayCorrect: d.SendRequested() && d.Correctable(s),
-		MayHandOver: noHandOver == nil, HostedBy: d.HostOf(s),
+		MayRemind: noReminder == nil, MayReopen: noReopening == nil, MayCorrect: mayChange && d.SendRequested() && d.Correctable(s),
+		MayHandOver: noHandOver == nil, HostedBy: d.HostedBy(s),
 	}
 	if row.OnTurn {
 		if last := d.LastDeadline(*s); last.After(s.ExpiresAt) {
