@@ -18,6 +18,7 @@ func TestDocumentsOfFormat1AreFoundBeforeAndAfterTheSweeperIndexesThem(t *testin
 	stack := rig.Own(t, local.Options{StartAt: d.About.At, NoSweeper: true, AllowLocalWebhooks: true, StandIns: queues.before(topology.Scan)})
 	queues.hold(stack, topology.Scan)
 	d.load(t, stack, rig.NewReceiver(t).URL)
+	certifyForever(t, stack)
 	findAll := func(when string) {
 		for key, id := range map[string]string{d.About.LiveKey: d.About.Sealed, d.About.TestKey: d.About.TestDraft} { // the draft has no file
 			api := stack.Caller(key)
