@@ -102,6 +102,7 @@ func TestListStatusAndDownloadFollowADocument(t *testing.T) {
 	printed(err)
 	draft, err := s.api.CreateDocument(ctx, client.File{Filename: "draft.pdf"})
 	printed(err)
+	printed(stack.Idle(ctx)) // the search index follows by a message
 
 	printed((&listCommand{}).run(ctx, s.api, &out, &notes), "ID STATUS CREATED FILE "+draft.ID+" draft", d.ID+" pending", "Lease: 2027.pdf")
 	for _, c := range []struct {

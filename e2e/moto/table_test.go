@@ -34,6 +34,7 @@ func TestMotoAcceptsEveryExpressionOfTheStore(t *testing.T) {
 	run("idempotency", replayAndRelease)
 	run("rate limit", limitTheRate)
 	run("lists", pageThroughLists)
+	run("search", searchTheListAndTheIndex)
 	run("accounts and keys", listAndRevokeKeys)
 	run("login and sessions", logInAndOut)
 	run("quota", useUpTheQuota)
@@ -123,6 +124,13 @@ func pageThroughLists(t *testing.T, _ string, owner *rig.Caller) {
 	first, second := hook.Ping(), hook.Ping()
 	hook.AwaitLog(2, 1)
 	wantPages(t, owner, hook.Path+"/deliveries", second, first)
+}
+
+func searchTheListAndTheIndex(_ *testing.T, _ string, owner *rig.Caller) {
+	owner.Stack.UseIndex()
+	older, newer := owner.Draft("Größe 1.pdf"), owner.Draft("Größe 2.pdf")
+	owner.AwaitFound("status=draft", newer, older)
+	owner.AwaitFound("q=gross", newer, older)
 }
 
 func listAndRevokeKeys(t *testing.T, email string, owner *rig.Caller) {
