@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
 	"github.com/paraph/paraph/e2e/rig"
+	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/document"
@@ -140,7 +141,7 @@ func (d *dump) createAndSend(owner *rig.Caller) *rig.Response {
 		Expect(http.StatusAccepted)
 }
 
-// addSecrets notes the server secret, opens a session and leaves a login mail unsent.
+// addSecrets notes the server secret, opens a session, adds a member and leaves a login mail unsent.
 func (d *dump) addSecrets(t *testing.T, stack *rig.Stack) {
 	secret, err := secretsmanager.NewFromConfig(stack.Backend().AWS).GetSecretValue(t.Context(),
 		&secretsmanager.GetSecretValueInput{SecretId: &stack.Settings.SecretID})
@@ -149,7 +150,9 @@ func (d *dump) addSecrets(t *testing.T, stack *rig.Stack) {
 	link, err := stack.Admin().LoginLink(t.Context(), local.Owner)
 	rig.Must(t, err)
 	logins := services.Logins(stack.Backend())
-	d.About.Session, err = logins.Enter(t.Context(), path.Base(link))
+	d.About.Session, err = logins.EnterAccount(t.Context(), path.Base(link), "")
+	rig.Must(t, err)
+	_, err = stack.Admin().AddMember(t.Context(), local.Owner, account.NewMember{Email: "colleague@example.com", Name: "Colleague", Role: "sender"})
 	rig.Must(t, err)
 	rig.Must(t, logins.MailLink(t.Context(), local.Owner))
 }

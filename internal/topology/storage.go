@@ -18,12 +18,14 @@ type Index struct {
 var (
 	// ListIndex holds what an account lists, in order of creation.
 	ListIndex = Index{Name: "list", PartitionKey: "list_pk", SortKey: "list_sk", Include: []string{"summary"}}
+	// OwnIndex holds the part of a list that one member has made.
+	OwnIndex = Index{Name: "own", PartitionKey: "own_pk", SortKey: "list_sk", Include: []string{"summary"}}
 	// DueIndex holds only the items that have work ahead, in order of time. The sweeper reads it.
 	DueIndex = Index{Name: "due", PartitionKey: "due_pk", SortKey: "due_sk"}
 )
 
 // Indexes returns the table's indexes.
-func Indexes() []Index { return []Index{ListIndex, DueIndex} }
+func Indexes() []Index { return []Index{ListIndex, DueIndex, OwnIndex} }
 
 // Prefixes in the files bucket. Below each but SettingsPrefix comes a document's id.
 const (

@@ -28,16 +28,18 @@ var (
 
 // The permissions.
 var (
-	ReadDocuments  = Permission{Scopes: []account.Scope{account.ReadDocuments}, roles: everyone}
-	WriteDocuments = Permission{Scopes: []account.Scope{account.WriteDocuments}, roles: senders}
-	SendDocuments  = Permission{Scopes: []account.Scope{account.SendDocuments}, roles: senders}
-	WriteAndSend   = Permission{Scopes: []account.Scope{account.WriteDocuments, account.SendDocuments}, roles: senders}
-	LinkSigners    = Permission{Scopes: []account.Scope{account.LinkSigners}, roles: senders}
-	ManageWebhooks = Permission{Scopes: []account.Scope{account.ManageWebhooks}, roles: admins}
-	ManageAccount  = Permission{personOnly: true, roles: admins}
-	ManageSelf     = Permission{personOnly: true, roles: everyone}
-	ActAsSigner    = Permission{Scopes: []account.Scope{account.WriteDocuments}, testOnly: true}
-	ReadCodes      = Permission{Scopes: []account.Scope{account.ReadDocuments}, testOnly: true}
+	ReadDocuments = Permission{Scopes: []account.Scope{account.ReadDocuments}, roles: everyone}
+	// ReadAllDocuments is for a use case that cannot leave out a colleague's.
+	ReadAllDocuments = Permission{Scopes: ReadDocuments.Scopes, roles: []account.Role{account.Admin, account.Viewer}}
+	WriteDocuments   = Permission{Scopes: []account.Scope{account.WriteDocuments}, roles: senders}
+	SendDocuments    = Permission{Scopes: []account.Scope{account.SendDocuments}, roles: senders}
+	WriteAndSend     = Permission{Scopes: []account.Scope{account.WriteDocuments, account.SendDocuments}, roles: senders}
+	LinkSigners      = Permission{Scopes: []account.Scope{account.LinkSigners}, roles: senders}
+	ManageWebhooks   = Permission{Scopes: []account.Scope{account.ManageWebhooks}, roles: admins}
+	ManageAccount    = Permission{personOnly: true, roles: admins}
+	ManageSelf       = Permission{personOnly: true, roles: everyone}
+	ActAsSigner      = Permission{Scopes: []account.Scope{account.WriteDocuments}, testOnly: true}
+	ReadCodes        = Permission{Scopes: []account.Scope{account.ReadDocuments}, testOnly: true}
 )
 
 var (

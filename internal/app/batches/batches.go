@@ -57,7 +57,7 @@ func (s *Service) List(ctx context.Context, by access.Caller, cursor string, lim
 	if err != nil {
 		return nil, err
 	}
-	return s.store.Batches(ctx, as.Account.ID, by.Sees(account.Live, account.Test), cursor, limit)
+	return s.store.Batches(ctx, as, by.Sees(account.Live, account.Test), cursor, limit)
 }
 
 // Cursor returns the cursor for the page of a list that follows this batch.

@@ -42,7 +42,7 @@ func Cursor(d *document.Document) string { return store.Cursor(d) }
 // List returns the documents of the caller's mode, newest first, without their signers and fields.
 // It returns at most limit of them, or all if limit is 0. The list can lag a moment behind a change.
 func (s *Service) List(ctx context.Context, by access.Caller, cursor string, limit int) ([]*document.Document, error) {
-	as, err := by.Authorise(access.ReadDocuments)
+	as, err := by.Authorise(access.ReadAllDocuments)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ type Summary = store.Summary
 
 // Summaries is List for those of several modes that the caller sees, in one order. The limit must be positive.
 func (s *Service) Summaries(ctx context.Context, by access.Caller, modes []account.Mode, cursor string, limit int) ([]*Summary, error) {
-	as, err := by.Authorise(access.ReadDocuments)
+	as, err := by.Authorise(access.ReadAllDocuments)
 	if err != nil {
 		return nil, err
 	}

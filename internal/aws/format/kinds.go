@@ -115,9 +115,10 @@ var kinds = [...]row{
 	ConversionFailure: {name: "conversion failure", current: 2},
 	Variables:         {name: "variables", current: 1},
 	Logo:              {name: "logo", current: 1},
-	RestoreProgress:   {name: "restore progress", current: 1},
-	SealIdentity:      {name: "seal identity", current: 1},
-	Erasure:           {name: "erasure", current: 1},
+	// 2: the report names the members that change.
+	RestoreProgress: {name: "restore progress", current: 2},
+	SealIdentity:    {name: "seal identity", current: 1},
+	Erasure:         {name: "erasure", current: 1},
 
 	SealSecret: {name: "seal secret", current: 1},
 

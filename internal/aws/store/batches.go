@@ -60,7 +60,7 @@ func (s *Store) BatchWrite(b *batch.Batch) Write {
 	b.Version++
 	it := newItem(batchKey(b.ID), b.Version, b).dueAt(b.DueAt)
 	if b.Status != batch.Storing {
-		it = it.listed(batchList(b.AccountID, b.Mode), batchPosition(b), b)
+		it = it.listed(batchList(b.AccountID, b.Mode), batchPosition(b), b).ownedBy(b.Owner)
 	}
 	write := s.put(it)
 	write.refusal = ErrBatchChanged
@@ -151,19 +151,23 @@ func (s *Store) StopBatch(ctx context.Context, by Caller, id string) (b *batch.B
 	return b, err
 }
 
-// Batches lists an account's batches of some modes, newest first: at most limit of them, or all if that is 0.
-func (s *Store) Batches(ctx context.Context, accountID string, modes []account.Mode, cursor string, limit int) ([]*batch.Batch, error) {
+// Batches lists the batches of some modes that the caller sees, newest first: at most limit of them, or all if that is 0.
+func (s *Store) Batches(ctx context.Context, by Caller, modes []account.Mode, cursor string, limit int) ([]*batch.Batch, error) {
 	var all []*batch.Batch
 	for _, mode := range modes {
-		in, err := newestFirst(batchList(accountID, mode), cursor, validPosition, limit)
+		in, err := newestFirst(batchList(by.Account.ID, mode), cursor, validPosition, limit)
 		if err != nil {
 			return nil, err
 		}
-		found, err := readList(ctx, s, in, limit, func(b *batch.Batch) any { return b })
+		most := limit
+		if by.OnlyOf == by.Account.ID { // the first address has no list of its own, and a colleague's batch must not take a place
+			most = 0
+		}
+		found, err := readList(ctx, s, by.narrow(in), most, func(b *batch.Batch) any { return b })
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, found...)
+		all = append(all, slices.DeleteFunc(found, func(b *batch.Batch) bool { return !by.Reaches(b.Owner) })...)
 	}
 	slices.SortFunc(all, func(a, b *batch.Batch) int { return strings.Compare(batchPosition(b), batchPosition(a)) })
 	if limit > 0 {

@@ -46,7 +46,9 @@ func documentItem(d *document.Document) item {
 		if d.IsTemplate() {
 			list, summary.Reuse = templateList(d.AccountID, d.Mode), &document.Reuse{Name: d.Reuse.Name}
 		}
-		it = it.listed(list, listPosition(d), summary)
+		if it = it.listed(list, listPosition(d), summary); !d.IsTemplate() {
+			it = it.ownedBy(d.Owner)
+		}
 	}
 	return it
 }

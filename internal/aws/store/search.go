@@ -170,11 +170,11 @@ func (r *searchRun) readList(ctx context.Context, most int) (positions []string,
 	var entries []item
 	for _, mode := range r.Modes {
 		count := 0
-		for it, err := range r.store.query(ctx, &dynamodb.QueryInput{
+		for it, err := range r.store.query(ctx, r.by.narrow(&dynamodb.QueryInput{
 			IndexName: &topology.ListIndex.Name, ScanIndexForward: &r.Backward, Limit: new(int32(most + 1)),
 			KeyConditionExpression:    new("list_pk = :list AND list_sk BETWEEN :low AND :high"),
 			ExpressionAttributeValues: attributes{":list": text(documentList(r.by.Account.ID, mode)), ":low": text(low), ":high": text(high)},
-		}) {
+		})) {
 			if err != nil {
 				return nil, "", err
 			}

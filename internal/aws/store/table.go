@@ -78,6 +78,7 @@ type item struct {
 	DueSK   string `dynamodbav:"due_sk,omitempty"`
 	ListPK  string `dynamodbav:"list_pk,omitempty"`
 	ListSK  string `dynamodbav:"list_sk,omitempty"`
+	OwnPK   string `dynamodbav:"own_pk,omitempty"`
 	Summary string `dynamodbav:"summary,omitempty"`
 	// DeleteAfter is the time to live, in Unix seconds. DynamoDB deletes days late, so readers check it themselves.
 	DeleteAfter int64 `dynamodbav:"delete_after,omitempty"`

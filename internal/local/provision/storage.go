@@ -18,19 +18,21 @@ import (
 func (s *stack) table(ctx context.Context) error {
 	client := dynamodb.NewFromConfig(s.aws)
 	input := &dynamodb.CreateTableInput{
-		TableName:            &s.settings.Table,
-		BillingMode:          dynamotypes.BillingModePayPerRequest,
-		KeySchema:            keySchema(topology.PartitionKey, topology.SortKey),
-		AttributeDefinitions: stringAttributes(topology.PartitionKey, topology.SortKey),
+		TableName:   &s.settings.Table,
+		BillingMode: dynamotypes.BillingModePayPerRequest,
+		KeySchema:   keySchema(topology.PartitionKey, topology.SortKey),
 	}
+	keys := []string{topology.PartitionKey, topology.SortKey}
 	for _, index := range topology.Indexes() {
-		input.AttributeDefinitions = append(input.AttributeDefinitions, stringAttributes(index.PartitionKey, index.SortKey)...)
+		keys = append(keys, index.PartitionKey, index.SortKey)
 		input.GlobalSecondaryIndexes = append(input.GlobalSecondaryIndexes, dynamotypes.GlobalSecondaryIndex{
 			IndexName:  &index.Name,
 			KeySchema:  keySchema(index.PartitionKey, index.SortKey),
 			Projection: projection(index),
 		})
 	}
+	slices.Sort(keys)
+	input.AttributeDefinitions = stringAttributes(slices.Compact(keys)...)
 	_, err := client.CreateTable(ctx, input)
 	if hasCode(err, "ResourceInUse") {
 		return s.addMissingIndexes(ctx, client)

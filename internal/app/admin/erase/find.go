@@ -11,17 +11,18 @@ import (
 	"github.com/paraph/paraph/internal/document"
 )
 
-// Found is a document that involves a person.
+// Found is a document that involves a person, or an account of which they are a member.
 type Found struct {
 	// Account is the owner's address.
 	Account    string `json:"account"`
-	DocumentID string `json:"document_id"`
+	DocumentID string `json:"document_id,omitempty"`
 	// Status is "deleted" for a document of which something is still stored, "queued" for a batch's row that has none yet,
-	// and "template" for a template whose public link names the person.
+	// and "template" for a template whose public link names the person. An account has "member" or "invited".
 	Status string `json:"status"`
 }
 
 // Find returns the documents that have or had an address as a signer or in cc, in every account and mode.
+// The address's own accounts follow.
 func (e Eraser) Find(ctx context.Context, typed string) ([]Found, error) {
 	email, err := address.Clean(typed)
 	if err != nil {
@@ -60,5 +61,16 @@ func (e Eraser) Find(ctx context.Context, typed string) ([]Found, error) {
 		}
 		return add(d.AccountID, d.ID, string(d.Status))
 	})
+	if err != nil {
+		return nil, err
+	}
+	memberships, err := e.Store.Memberships(ctx, email)
+	for _, in := range memberships {
+		found := Found{Account: in.Account.Email, Status: "member"}
+		if in.Member.Invited {
+			found.Status = "invited"
+		}
+		all = append(all, found)
+	}
 	return all, err
 }

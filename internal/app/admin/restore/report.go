@@ -25,8 +25,9 @@ type Report struct {
 	AccountsRemoved   []string `json:"accounts_removed,omitempty"`
 	AccountsChanged   []string `json:"accounts_changed,omitempty"`
 	// WebhooksChanged names the accounts whose endpoints, or their secrets, are as they were then.
-	WebhooksChanged []string `json:"webhooks_changed,omitempty"`
-	Documents       []Change `json:"documents,omitempty"`
+	WebhooksChanged []string       `json:"webhooks_changed,omitempty"`
+	MembersChanged  []MemberChange `json:"members_changed,omitempty"`
+	Documents       []Change       `json:"documents,omitempty"`
 	files.Recovery
 }
 
@@ -61,6 +62,7 @@ func compare(present, past *store.Snapshot, now time.Time) *Report {
 			continue
 		}
 		addresses[id] = is.Email
+		report.MembersChanged = append(report.MembersChanged, memberChanges(present, past, id)...)
 		if !reflect.DeepEqual(was, is) {
 			report.AccountsChanged = append(report.AccountsChanged, is.Email)
 		}
