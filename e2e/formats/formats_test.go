@@ -135,12 +135,12 @@ func (r revived) worksOffItsQueues() {
 	wantAtLeast(r.t, "the mailed link", invitation.URL, r.stack.BaseURL+r.About.SigningPath)
 }
 
-// keepsItsSession logs in through the mail that was waiting, and then puts the old session into the new cookie.
+// keepsItsSession logs in through the mail that was waiting, and then puts the old session into the new cookie. It is an admin's.
 func (r revived) keepsItsSession() {
 	link := regexp.MustCompile(`http\S+/app/login/\w+`).FindString(r.stack.AwaitMail(local.Owner, 1).Text)
 	cookie := rig.Request(r.t, http.MethodPost, link, nil).Expect(http.StatusSeeOther).Header.Get("Set-Cookie")
 	name, _, _ := strings.Cut(cookie, "=")
-	rig.Request(r.t, http.MethodGet, r.stack.BaseURL+"/app/account", nil, "Cookie", name+"="+r.About.Session).Expect(http.StatusOK)
+	rig.Request(r.t, http.MethodGet, r.stack.BaseURL+"/app/members", nil, "Cookie", name+"="+r.About.Session).Expect(http.StatusOK)
 }
 
 // resume repeats the execution's first and latest step, and starts it again under its name, with the state that it had.

@@ -37,7 +37,7 @@ func TestEveryUseCaseRefusesACallerWhoIsNobody(t *testing.T) {
 		"*keys.Service.Authenticate", "*login.Service.Authenticate", "*login.Service.MailLink", "*login.Service.Peek",
 		"*sso.Service.Begin", "*sso.Service.Recall", "*sso.Service.Finish",
 		"*login.Service.EnterAccount", "*login.Service.Prove",
-		"*login.Service.Enter", "*login.Service.Link", "*login.Service.EndAll", "*documents.Service.CertificateFor",
+		"*login.Service.Link", "*login.Service.EndAll", "*documents.Service.CertificateFor",
 	}
 	for _, service := range []any{
 		&batches.Service{}, &brand.Service{}, &members.Service{}, &sso.Service{},

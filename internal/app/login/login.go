@@ -106,11 +106,6 @@ func (s *Service) Peek(ctx context.Context, link string) (Offer, error) {
 	return Offer{in.Member.Email, choices}, err
 }
 
-// Enter is EnterAccount for the account that the link was made for.
-func (s *Service) Enter(ctx context.Context, link string) (string, error) {
-	return s.EnterAccount(ctx, link, "")
-}
-
 // EnterAccount uses up a link and returns the token of a session in one of the accounts that it offers.
 // Without an id, that is the account which the link was made for.
 func (s *Service) EnterAccount(ctx context.Context, link, accountID string) (string, error) {
