@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -19,10 +18,7 @@ const handedLife = (document.MaxExpiryDays + 1) * 24 * time.Hour
 func (d *dashboard) inPersonRoutes() {
 	const path = "/app/documents/{id}/signers/{signer}/in-person"
 	d.private("GET "+path, askToHandOver)
-	// A repeat comes when the session is gone, as with logging out.
-	d.route("POST "+path, func(q *request) error {
-		return q.once(cmp.Or(q.cookie(sessionCookie), q.cookie(endedCookie)), handOver)
-	})
+	d.ending("POST "+path, handOver)
 }
 
 func askToHandOver(q *request) error {
@@ -39,10 +35,6 @@ func askToHandOver(q *request) error {
 
 // handOver opens the signer's link only once the host's session has ended.
 func handOver(q *request) error {
-	session := q.cookie(sessionCookie)
-	if err := q.authenticate(session); err != nil {
-		return err
-	}
 	d, err := q.Documents.HandOver(q.ctx, q.by, q.id("id"), q.id("signer"))
 	if err != nil {
 		return q.refuseOnDocument(err)
@@ -55,7 +47,7 @@ func handOver(q *request) error {
 	if err != nil {
 		return err
 	}
-	if err := q.Logins.Leave(q.ctx, q.by, session, false); err != nil {
+	if err := q.Logins.Leave(q.ctx, q.by, q.cookie(sessionCookie), false); err != nil {
 		return err
 	}
 	q.forgetSession()
