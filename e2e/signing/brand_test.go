@@ -61,6 +61,9 @@ func TestAnAccountsBrand(t *testing.T) {
 	rig.WantOnPage(t, admin.SaveBrand([]byte("<svg/>"), "name", "Other").Expect(http.StatusUnprocessableEntity), "SVG", `value="Other"`)
 	rig.WantOnPage(t, admin.SaveBrand(make([]byte, logo.MaxBytes+100<<10), "name", "Other").Expect(http.StatusUnprocessableEntity), "larger than 4 MB")
 	admin.SaveBrand(picture, "name", "Other", "embed_origins", "*").Expect(http.StatusUnprocessableEntity)
+	if admin.SaveBrand(nil, "name", "Other", "opened_in", "another account").Status < http.StatusBadRequest {
+		t.Error("a form that was opened in another account is saved")
+	}
 	admin.Post("/app/brand", nil).Expect(http.StatusUnprocessableEntity)
 	wantBranded(admin.Get("/app/account"), "'none'")
 
@@ -104,7 +107,13 @@ func TestAnAccountsBrand(t *testing.T) {
 		wantNobodyNamed(t, page)
 		wantFramers(t, page, ownOrigin)
 	}
-	foreign := pageAt(t, other.Live.Pending(rig.Envelope(1)).Link(0).URL)
+	_, err := stack.Admin().SetLogo(t.Context(), bytes.NewReader(rig.PlainPNG(t, 50, 50, color.Black)))
+	rig.Must(t, err)
+	plain := other.Live.Pending(rig.Envelope(1))
+	if mail := stack.AwaitMail(plain.Signer(0, "email"), 1).HTML; strings.Contains(mail, "Söhne") || !strings.Contains(mail, `width="40" height="40"`) {
+		t.Errorf("another account's mail does not have the stack's brand: %s", mail)
+	}
+	foreign := pageAt(t, plain.Link(0).URL)
 	wantFramers(t, foreign, stackOrigin)
 	for _, page := range []*rig.Response{foreign, admin.Get("/verify"), pageAt(t, stack.BaseURL+"/sign/unknown"), rig.DashboardOwner(t, stack, other.Email).Get("/app/brand")} {
 		wantNobodyNamed(t, page)
