@@ -90,6 +90,20 @@ func TestAdminCommands(t *testing.T) {
 		}
 	})
 
+	t.Run("members come and go, and the last admin stays", func(t *testing.T) {
+		const ada = "--member=ada@example.com"
+		run("account", "update", email, "--name= Example  Ltd").wantExit(t, 0, `"name": "Example Ltd"`)
+		run("member", "add", email, ada, "--role=boss").wantExit(t, 1, "admin, sender or viewer")
+		run("member", "add", email, "--member= Ada@Example.com", "--role=viewer", "--name=Ada").wantExit(t, 0, `"role": "viewer"`)
+		run("member", "add", email, ada, "--role=sender").wantExit(t, 0, `"role": "sender"`, `"name": "Ada"`)
+		run("member", "list", email).wantExit(t, 0, "ada@example.com", "sales@example.com")
+		run("login", "--email=ada@example.com").wantExit(t, 0, "/app/login/")
+		run("member", "remove", email, "--member=sales@example.com").wantExit(t, 1, "without an admin")
+		printed("member", "remove", email, ada)
+		run("member", "remove", email, ada).wantExit(t, 1, "member list")
+		run("login", "--email=ada@example.com").wantExit(t, 1, "member add")
+	})
+
 	t.Run("login links and keys follow the dev clock, and a logout ends the links", func(t *testing.T) {
 		cliCall(t, http.MethodPost, base+"/_dev/clock", `{"advance_seconds": 172800}`)
 		use(t, newKey("--mode=test", "--expiry-days=1").Key).Expect(http.StatusOK)

@@ -24,15 +24,18 @@ func (s *stack) table(ctx context.Context) error {
 	}
 	keys := []string{topology.PartitionKey, topology.SortKey}
 	for _, index := range topology.Indexes() {
-		keys = append(keys, index.PartitionKey, index.SortKey)
+		for _, name := range []string{index.PartitionKey, index.SortKey} {
+			if !slices.Contains(keys, name) { // two indexes can share a key
+				keys = append(keys, name)
+			}
+		}
 		input.GlobalSecondaryIndexes = append(input.GlobalSecondaryIndexes, dynamotypes.GlobalSecondaryIndex{
 			IndexName:  &index.Name,
 			KeySchema:  keySchema(index.PartitionKey, index.SortKey),
 			Projection: projection(index),
 		})
 	}
-	slices.Sort(keys)
-	input.AttributeDefinitions = stringAttributes(slices.Compact(keys)...)
+	input.AttributeDefinitions = stringAttributes(keys...)
 	_, err := client.CreateTable(ctx, input)
 	if hasCode(err, "ResourceInUse") {
 		return s.addMissingIndexes(ctx, client)

@@ -22,7 +22,7 @@ type Found struct {
 }
 
 // Find returns the documents that have or had an address as a signer or in cc, in every account and mode.
-// The address's own accounts follow.
+// The accounts of which it is a member follow, but for the one that it names.
 func (e Eraser) Find(ctx context.Context, typed string) ([]Found, error) {
 	email, err := address.Clean(typed)
 	if err != nil {
@@ -66,6 +66,9 @@ func (e Eraser) Find(ctx context.Context, typed string) ([]Found, error) {
 	}
 	memberships, err := e.Store.Memberships(ctx, email)
 	for _, in := range memberships {
+		if in.Account.Email == email {
+			continue
+		}
 		found := Found{Account: in.Account.Email, Status: "member"}
 		if in.Member.Invited {
 			found.Status = "invited"

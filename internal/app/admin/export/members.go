@@ -8,8 +8,11 @@ import (
 	"github.com/paraph/paraph/internal/render/evidence"
 )
 
-// members exports the account's members and open invitations.
+// members exports the account's members and open invitations, unless it has only ever had its first address.
 func (r *run) members(ctx context.Context) error {
+	if r.by.Account().MembersSince.IsZero() {
+		return nil
+	}
 	all, err := r.Admin.Members(ctx, r.by.Account().Email)
 	if err != nil {
 		return fmt.Errorf("listing the account's members: %w", err)
