@@ -55,7 +55,7 @@ type SignerOptions struct {
 	// The numbers must not fall along the list.
 	Group        int          `json:"group,omitempty"`
 	Verification Verification `json:"verification,omitempty"`
-	// Language is a code such as "de" or "en", for the signer's pages and mail.
+	// Language is one of ar, cs, de, en, es, fr, it, ja, ko, nl, pl, pt, sv, tr, uk and zh, for the signer's pages, mail and consent.
 	Language string `json:"language,omitempty"`
 	// RedirectURL is an https URL that the signer's browser goes to after signing.
 	RedirectURL string `json:"redirect_url,omitempty"`
