@@ -13,7 +13,7 @@ func TestASignerSwitchesLanguagesOnANarrowPhoneAndLosesNothing(t *testing.T) {
 	const numberSpot = `.spot[data-kind="number"]`
 	doc := sendLease(rig.Shared(t).NewAccount().Live, leaseSigner("Ada Lind", leaseSignature(1), leaseField("number", "", 340, 330, 160, 30)))
 	link := doc.Link(0)
-	b := openSigning(t, tab.Device{Name: "narrow", Width: 320, Height: 640, Touch: true}, link, tab.Language("ar-SA"))
+	b := openSigning(t, narrowPhone, link, tab.Language("ar-SA"))
 	b.Check("page-ar")
 	if sheet, spot := b.Box("#page-1"), b.Box(signatureSpot); spot.X+spot.Width > sheet.At(0.5, 0).X {
 		t.Errorf("the field at the page's left is mirrored to %+v", spot)
