@@ -34,12 +34,24 @@ func Config(endpoint string) aws.Config {
 		Region:       Region,
 		BaseEndpoint: aws.String(endpoint),
 		Credentials:  credentials.NewStaticCredentialsProvider("test", "test", ""),
-		HTTPClient: awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
+		HTTPClient: plainBodies{awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
 			t.Proxy = nil
-		}).Freeze(),
+		}).Freeze()},
 		// Emulators send no checksums, and the SDK would log a warning for each object.
 		ResponseChecksumValidation: aws.ResponseChecksumValidationWhenRequired,
 	}
+}
+
+// plainBodies hides the WriteTo of a request's body. The SDK closes the body as soon as the answer starts, and WriteTo then fails.
+// An emulator can answer before net/http has looked for the body's end, and that failure would close the connection in mid-answer.
+type plainBodies struct{ next aws.HTTPClient }
+
+func (c plainBodies) Do(r *http.Request) (*http.Response, error) {
+	if _, has := r.Body.(io.WriterTo); has && r.Body != http.NoBody {
+		r = r.WithContext(r.Context())
+		r.Body = struct{ io.ReadCloser }{r.Body}
+	}
+	return c.next.Do(r)
 }
 
 // Options configure an emulator.
