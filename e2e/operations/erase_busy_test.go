@@ -32,8 +32,8 @@ func TestASealThatIsBeingMadeDoesNotOutliveAnErasure(t *testing.T) {
 	defer release()
 	var reads atomic.Int32
 	tap.Set(func(operation string, send func() (*http.Response, error)) (*http.Response, error) {
-		// The second read of the document is the function's last look before it stores the seal.
-		if operation != "GetItem" || reads.Add(1) != 2 {
+		// The function reads the document, then the account for its brand. The third read is its last look before it stores the seal.
+		if operation != "GetItem" || reads.Add(1) != 3 {
 			return send()
 		}
 		response, err := send()
