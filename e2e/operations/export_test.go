@@ -166,8 +166,8 @@ func TestExportCarriesOnAfterBeingKilled(t *testing.T) {
 			t.Errorf("a file of %s is not whole", id)
 		}
 	}
-	if left, err := os.ReadDir(filepath.Join(o.folder, "out")); err != nil || len(left) != drafts+2 {
-		t.Errorf("the folder has %d entries, want the documents, their list and the lock (%v)", len(left), err)
+	if left, err := os.ReadDir(filepath.Join(o.folder, "out")); err != nil || len(left) != drafts+4 {
+		t.Errorf("the folder has %d entries, want the documents, the three lists and the lock (%v)", len(left), err)
 	}
 }
 
