@@ -67,7 +67,8 @@ func TestMailOfDeclineAndExpiryGoesToThoseConcerned(t *testing.T) {
 	}})
 	account := stack.NewAccount()
 	declined, late := account.Live.Pending(rig.Envelope(3)), account.Live.Pending(rig.With(rig.Envelope(2), rig.J{"expiry_days": 1}))
-	stack.LinkIn(stack.AwaitMail(declined.Signer(0, "email"), 1).Text).Sign("Käufer").Expect(http.StatusOK)
+	first := stack.LinkIn(stack.AwaitMail(declined.Signer(0, "email"), 1).Text)
+	rig.Request(t, http.MethodPost, first.URL, first.Entry("Käufer")).Expect(http.StatusOK) // it names no language, so the stack's stays
 	stack.LinkIn(stack.AwaitMail(declined.Signer(1, "email"), 1).Text).Decline("Die Miete stimmt nicht").Expect(http.StatusOK)
 	toOwner, toSigner := stack.AwaitMail(account.Email, 1), stack.AwaitMail(declined.Signer(0, "email"), 2)
 	wantMailSaying(t, toOwner, "Abgelehnt: contract.pdf", "Signer 2 hat es abgelehnt", "Die Miete stimmt nicht", "Kanzlei Nord")

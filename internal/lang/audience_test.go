@@ -22,7 +22,7 @@ var signersSources = []string{
 // sendersOwn stand in those sources, and are shown to the sender alone.
 var sendersOwn = []string{
 	"attachment.no_room", "attachment.none", "document.in_person.other_delivery", "field_types.*.long_name", "public_link.*_kept",
-	"mail.*_to_owner", "mail.endpoint_disabled.*", "mail.forward.*", "mail.host.*", "mail.login.*", "mail.member*",
+	"mail.*_to_owner", "mail.endpoint_disabled.*", "mail.forward.*", "mail.host.*", "mail.login.*", "mail.member*", "sso.invitation",
 }
 
 func matching(id string) func(pattern string) bool {
