@@ -1,6 +1,7 @@
 package documents
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,7 +67,7 @@ func (s *Service) finalReport(ctx context.Context, facts *report.Evidence, langu
 }
 
 func (s *Service) reportFacts(by access.Caller, d *document.Document, trail []audit.Entry) report.Evidence {
-	return report.Evidence{Document: d, Owner: by.Account().Email, At: s.now(), Trail: trail}
+	return report.Evidence{Document: d, Owner: cmp.Or(d.Sender.Email, by.Account().Contact().Email), At: s.now(), Trail: trail}
 }
 
 func (s *Service) sealedReport(ctx context.Context, facts report.Evidence, language lang.Language, signer sheetseal.Signer) ([]byte, error) {

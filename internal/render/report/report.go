@@ -20,7 +20,7 @@ import (
 // Evidence is what a report is made from.
 type Evidence struct {
 	Document *document.Document
-	// Owner is the account's address, which stands for the sender until sending is requested.
+	// Owner is the address of whoever made the draft, which stands for the sender until sending is requested.
 	Owner string
 	// Trail is read after Document. Entries newer than Document are left out, so that the report shows one moment.
 	Trail  []audit.Entry
