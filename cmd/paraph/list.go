@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/paraph/paraph/client"
+	"github.com/paraph/paraph/internal/document/search"
 )
 
 // listPage is the most that the API gives at once.
@@ -85,15 +86,11 @@ func (c *listCommand) filter() (f client.Filter, err error) {
 
 // flagTime takes local time, as the list shows it. It returns the zero time for a flag that is not given.
 func flagTime(flag, typed string) (time.Time, error) {
-	if typed == "" {
-		return time.Time{}, nil
+	t, err := search.ParseTime(typed, time.Local)
+	if err != nil {
+		return t, fmt.Errorf("%s takes a date such as 2027-03-02, or a time such as 2027-03-02T09:30:00Z", flag)
 	}
-	for _, layout := range []string{time.DateOnly, "2006-01-02 15:04", time.RFC3339} {
-		if t, err := time.ParseInLocation(layout, typed, time.Local); err == nil {
-			return t, nil
-		}
-	}
-	return time.Time{}, fmt.Errorf("%s takes a date such as 2027-03-02, or a time such as 2027-03-02T09:30:00Z", flag)
+	return t, nil
 }
 
 // fetch returns the newest documents that are wanted, and whether the limit has left any out.

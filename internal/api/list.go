@@ -70,11 +70,11 @@ func readFilter(query url.Values) (f search.Filter, err error) {
 	if f.Statuses, err = search.ParseStatuses(query.Get("status")); err != nil {
 		return f, problem.Within(err, "status")
 	}
-	if f.After, err = readTime(query, "created_after"); err != nil {
-		return f, err
+	if f.After, err = search.ParseTime(query.Get("created_after"), time.UTC); err != nil {
+		return f, problem.Within(err, "created_after")
 	}
-	if f.Before, err = readTime(query, "created_before"); err != nil {
-		return f, err
+	if f.Before, err = search.ParseTime(query.Get("created_before"), time.UTC); err != nil {
+		return f, problem.Within(err, "created_before")
 	}
 	f.Metadata = map[string]string{}
 	for _, parameter := range slices.Sorted(maps.Keys(query)) {
@@ -86,22 +86,4 @@ func readFilter(query url.Values) (f search.Filter, err error) {
 		}
 	}
 	return f, nil
-}
-
-// readTime returns the zero time for a parameter that is absent.
-func readTime(query url.Values, name string) (time.Time, error) {
-	typed := strings.ToUpper(strings.TrimSpace(query.Get(name)))
-	if typed == "" {
-		return time.Time{}, nil
-	}
-	if date, clock, spaced := strings.Cut(typed, " "); spaced && len(date) == len(time.DateOnly) {
-		typed = date + "T" + clock
-	}
-	typed = strings.Replace(typed, " ", "+", 1) // an offset's plus that was not escaped
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
-		if t, err := time.Parse(layout, typed); err == nil {
-			return t, nil
-		}
-	}
-	return time.Time{}, problem.Invalid(lang.T("search.expected_time"), name)
 }

@@ -25,7 +25,7 @@ func ParseQuery(typed string) (Query, error) {
 	if utf8.RuneCountInString(typed) > MaxQuery {
 		return Query{}, problem.Invalid(lang.T("search.too_long").With(MaxQuery))
 	}
-	addresses, rest := takeAddresses(typed)
+	addresses, rest := takeAddresses(strings.ReplaceAll(typed, "mailto:", " ")) // as an address is copied from a link
 	q := Query{typed: len(addresses)+len(rest) > 0, addresses: addresses}
 	for _, r := range runsOf(strings.Join(rest, " ")) {
 		q.words = append(q.words, withoutApostrophes(r.text))

@@ -69,11 +69,11 @@ func TestEachWordOfAQueryMustBeginAWord(t *testing.T) {
 
 func TestAWholeAddressFindsJustThatAddress(t *testing.T) {
 	for _, typed := range []string{"ann@example.com", " ANN@Example.com. ", "Ann Lee <ann@example.com>", "mailto:ann@example.com", "ａｎｎ＠example.com"} {
-		if !finds(t, typed, withSigner("Ann Lee mailto", "ann@example.com")) {
+		if !finds(t, typed, withSigner("Ann Lee", "ann@example.com")) {
 			t.Errorf("%q does not find the address", typed)
 		}
 		for _, other := range []string{"anna@example.com", "jo.ann@example.com", "ann@example.com.au", "ann+x@example.com", "example@ann.com"} {
-			if finds(t, typed, withSigner("Ann Lee mailto", other)) {
+			if finds(t, typed, withSigner("Ann Lee", other)) {
 				t.Errorf("%q finds %s", typed, other)
 			}
 		}
