@@ -20,8 +20,8 @@ type claims struct {
 	AuthTime       float64 `json:"auth_time"`
 }
 
-// isTrue also takes a string, which is how Cognito can write a claim.
-func isTrue(claim any) bool { return claim == true || claim == "true" }
+// isTrue also takes a string, since Cognito can write a claim as "true" and Entra as "1".
+func isTrue(claim any) bool { return claim == true || claim == "true" || claim == "1" }
 
 // dialect is what differs between providers.
 type dialect struct {

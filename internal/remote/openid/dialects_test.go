@@ -23,6 +23,8 @@ func TestOnlyAnAddressThatTheProviderVouchesForCounts(t *testing.T) {
 		{cognito, `{"email": "\u212aim@example.com", "email_verified": true}`, ""},
 		{cognito, `{"email": "Kim <kim@example.com>", "email_verified": true}`, ""},
 		{entra, `{"email": "kim@example.com", "xms_edov": true}`, "kim@example.com"},
+		{entra, `{"email": "kim@example.com", "xms_edov": "1"}`, "kim@example.com"},
+		{entra, `{"email": "kim@example.com", "xms_edov": "0"}`, ""},
 		{entra, `{"email": "kim@example.com", "xms_edov": false}`, ""},
 		{entra, `{"email": "kim@example.com", "email_verified": true}`, ""},
 		{entra, `{"email": "kim@example.com", "preferred_username": "kim@example.com"}`, ""},
