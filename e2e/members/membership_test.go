@@ -186,6 +186,19 @@ func TestWhatAMemberMadeOutlastsThem(t *testing.T) {
 	back.Get("/app" + byKey.Path).Expect(http.StatusNotFound)
 }
 
+func TestAPublicLinkSendsInNoViewersName(t *testing.T) {
+	t.Parallel()
+	c := newCompany(t, rig.Shared(t))
+	maker, visitor := c.hire(account.Sender), rig.Address("visitor")
+	link := c.Live.Get(maker.template(maker.draft("offer.pdf")).Path + "/link").Text("url")
+	c.add(maker.email, account.Viewer)
+	rig.WantOnPage(t, rig.Request(t, http.MethodGet, link, nil).Expect(http.StatusOK), c.Email)
+	rig.Request(t, http.MethodPost, link, rig.J{"name": "Vera", "email": visitor}).Expect(http.StatusAccepted)
+	if mail := c.stack.AwaitMail(visitor, 1); !strings.Contains(mail.Text, c.Email) || strings.Contains(mail.Text, maker.email) {
+		t.Errorf("the visitor reads: %s", mail.Text)
+	}
+}
+
 func TestTheSameFormMakesEachMemberTheirOwnDocument(t *testing.T) {
 	t.Parallel()
 	c := newCompany(t, rig.Shared(t))

@@ -82,7 +82,7 @@ func (v *Visits) find(ctx context.Context, templateID, linkID string) (visit, er
 		return visit{}, err
 	}
 	link := t.Reuse.Link
-	member, err := v.store.NoticeReader(ctx, a, link.Sender.Email)
+	member, err := v.store.LinkSender(ctx, a, link.Sender.Email)
 	if err != nil {
 		return visit{}, err
 	}

@@ -47,8 +47,17 @@ func (s *Store) Membership(ctx context.Context, accountID, memberID string) (in 
 
 // NoticeReader returns who is told what becomes of the documents that an address has sent: that member, or else the account's contact.
 func (s *Store) NoticeReader(ctx context.Context, a *account.Account, email string) (account.Person, error) {
+	return s.memberOrContact(ctx, a, email, account.Roles()...)
+}
+
+// LinkSender returns in whose name the public link that an address has saved sends: that member's while they may send, or else the contact's.
+func (s *Store) LinkSender(ctx context.Context, a *account.Account, email string) (account.Person, error) {
+	return s.memberOrContact(ctx, a, email, account.Admin, account.Sender)
+}
+
+func (s *Store) memberOrContact(ctx context.Context, a *account.Account, email string, roles ...account.Role) (account.Person, error) {
 	m, err := s.Member(ctx, a, a.MemberID(email))
-	if errors.Is(err, ErrNotFound) || err == nil && m.Invited {
+	if errors.Is(err, ErrNotFound) || err == nil && (m.Invited || !slices.Contains(roles, m.Role)) {
 		return a.Contact(), nil
 	}
 	if err != nil {

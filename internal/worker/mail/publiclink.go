@@ -5,6 +5,7 @@ import (
 
 	"github.com/paraph/paraph/internal/app/links"
 	"github.com/paraph/paraph/internal/aws/store"
+	"github.com/paraph/paraph/internal/document"
 )
 
 // linkToRequest turns a letter to a member into the one that proves a visitor's address, with replies going to whoever made the link.
@@ -21,9 +22,11 @@ func (m mailer) linkToRequest(ctx context.Context, l *letter) error {
 	if request.SignerID != "" || t.Reuse.Link == nil || t.Reuse.Link.ID != request.LinkID {
 		return errOvertaken
 	}
-	if l.Sender, err = m.standingFor(ctx, l.account, t.Reuse.Link.Sender.Email); err != nil {
+	sender, err := m.Store.LinkSender(ctx, l.account, t.Reuse.Link.Sender.Email)
+	if err != nil {
 		return err
 	}
+	l.Sender = document.Person{Email: sender.Email, Name: sender.Name, Organisation: l.account.Name}
 	l.Contact, l.address = l.Sender, request.Email
 	l.Document, l.language, l.Until = t.Document, request.Language, request.ExpiresAt
 	l.Link, err = m.Links.Request(ctx, links.Confirmation, request.ID, request.TemplateID)
