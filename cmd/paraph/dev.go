@@ -85,7 +85,7 @@ func (c *devCommand) Run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, devenv.Remove(c.Data), stack.Close()) }()
 
-	link, err := adminprogram.Admin(stack.Backend()).LoginLink(ctx, local.Owner)
+	link, err := adminprogram.Admin(stack.Backend()).AdminLoginLink(ctx, local.Owner)
 	if err != nil {
 		return err
 	}

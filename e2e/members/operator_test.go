@@ -3,9 +3,11 @@ package members
 import (
 	"encoding/json"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/paraph/paraph/e2e/rig"
@@ -59,5 +61,18 @@ func TestMembersAreFoundExportedAndErased(t *testing.T) {
 	rig.Must(t, err)
 	if left.Members[id] != nil {
 		t.Errorf("the table still holds %v", left.Members[id])
+	}
+}
+
+func TestTheOperatorReachesAnAccountWhoseFirstAddressHasLeft(t *testing.T) {
+	t.Parallel()
+	c, ctx := newCompany(t, rig.Shared(t)), t.Context()
+	heir := c.hire(account.Admin)
+	c.first().remove()
+	link, err := c.stack.Admin().AdminLoginLink(ctx, c.Email)
+	rig.Must(t, err)
+	rig.WantOnPage(t, rig.Request(t, http.MethodGet, link, nil).Expect(http.StatusOK), heir.email)
+	if _, err := c.stack.Admin().Members(ctx, heir.email); err == nil || !strings.Contains(err.Error(), "give "+c.Email) {
+		t.Errorf("naming the account by a member gives %v", err)
 	}
 }

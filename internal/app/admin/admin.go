@@ -52,9 +52,25 @@ func (a *Admin) Account(ctx context.Context, email string) (*account.Account, er
 	}
 	found, err := a.store.AccountOf(ctx, email)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, fmt.Errorf("%s has no account: make one with `paraph admin account create`", email)
+		return nil, a.noAccount(ctx, email)
 	}
 	return found, err
+}
+
+// noAccount does not advise making an account for a member, whose organisation's is probably meant.
+func (a *Admin) noAccount(ctx context.Context, email string) error {
+	memberships, err := a.store.Memberships(ctx, email)
+	if err != nil {
+		return err
+	}
+	if len(memberships) == 0 {
+		return fmt.Errorf("%s has no account: make one with `paraph admin account create`", email)
+	}
+	var firsts []string
+	for _, in := range memberships {
+		firsts = append(firsts, in.Account.Email)
+	}
+	return fmt.Errorf("%s is a member, and an account is named by its first address: give %s", email, strings.Join(firsts, " or "))
 }
 
 // SetPlan changes an account's plan. It takes effect with the next request.
@@ -79,9 +95,18 @@ func (a *Admin) SetQuota(ctx context.Context, email string, quota *int) (*accoun
 func (a *Admin) LoginLink(ctx context.Context, email string) (string, error) {
 	link, err := a.logins.Link(ctx, email)
 	if errors.Is(err, login.ErrNoAccount) {
-		return "", fmt.Errorf("%s has no account: make one with `paraph admin account create`, or use `paraph admin member add`", email)
+		return "", fmt.Errorf("%s is a member of no account: use `paraph admin member add`, or `paraph admin account create` for a new account", email)
 	}
 	return link, err
+}
+
+// AdminLoginLink is LoginLink for an account's contact, since its first address can have been removed.
+func (a *Admin) AdminLoginLink(ctx context.Context, email string) (string, error) {
+	found, err := a.Account(ctx, email)
+	if err != nil {
+		return "", err
+	}
+	return a.LoginLink(ctx, found.Contact().Email)
 }
 
 // LogOut ends all of an account's sessions and login links.
