@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -38,6 +39,11 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if !inStage || path[0] != '/' {
 		refuse(w, r, http.StatusNotFound, problem.NotFound, "Every address of this service starts with "+g.BasePath+"/.")
+		return
+	}
+	// Go drops a parameter with a stray % or ;, so a list would lose its filter. API Gateway does not pass one on whole either.
+	if _, err := url.ParseQuery(r.URL.RawQuery); err != nil {
+		refuse(w, r, http.StatusBadRequest, problem.BadRequest, "In a query, write % as %25 and ; as %3B.")
 		return
 	}
 	body, err := io.ReadAll(io.LimitReader(r.Body, lambdas.MaxPayload+1))

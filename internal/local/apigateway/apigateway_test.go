@@ -55,6 +55,15 @@ func call(g http.Handler, method, target string, body []byte) *httptest.Response
 	return response
 }
 
+func TestAParameterThatCannotBeReadIsRefusedAndNotDropped(t *testing.T) {
+	g := gateway(t, []topology.Function{fallback}, echo)
+	for query, want := range map[string]int{"q=100%": 400, "q=a;b": 400, "q=100%25&r=a%3Bb": 200} {
+		if got := call(g, "GET", "/prod/documents?"+query, nil).Code; got != want {
+			t.Errorf("%s gave %d, want %d", query, got, want)
+		}
+	}
+}
+
 func TestThePathChoosesBeforeTheMethod(t *testing.T) {
 	g := gateway(t, []topology.Function{
 		fallback,
