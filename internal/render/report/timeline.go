@@ -96,7 +96,7 @@ func (r *report) subjectName(e audit.Entry) string {
 // The trail holds the address. The document knows the name of its sender and of whoever made it.
 func (r *report) member(e audit.Entry) *document.Person {
 	email := e.Details["member_email"]
-	switch sender, maker := r.doc.SentBy(), r.doc.Owner.Sender; email {
+	switch sender, maker := r.doc.SentBy(), r.doc.Sender; email {
 	case "":
 		return nil
 	case sender.Email:
