@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
+	"image/color"
 	"net/http"
+	"net/url"
 	"os"
 	"path"
 	"strings"
@@ -15,7 +17,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
 	"github.com/paraph/paraph/e2e/rig"
-	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/document"
@@ -51,6 +52,7 @@ func write(t *testing.T, dir string) {
 	d.addFailed(owner)
 	addRetention(t, stack)
 	d.addTemplates(t, stack)
+	addOrganisation(t, stack)
 	pending := d.addPending(t, owner)
 	stack.Settle()
 
@@ -110,6 +112,12 @@ func addRetention(t *testing.T, stack *rig.Stack) {
 	rig.Must(t, stack.Sweep(t.Context()))
 }
 
+func addOrganisation(t *testing.T, stack *rig.Stack) {
+	admin := rig.DashboardOwner(t, stack, local.Owner)
+	admin.SaveBrand(rig.PlainPNG(t, 90, 30, color.Black), "name", "Example Ltd", "color", "#005577").Expect(http.StatusSeeOther)
+	admin.Submit("/app/members", url.Values{"email": {"colleague@example.com"}, "name": {"Colleague"}, "role": {"sender"}})
+}
+
 func (d *dump) addFailed(owner *rig.Caller) {
 	doc := owner.CreateAndSend(rig.Envelope(1)).Upload([]byte("Dear reader"))
 	doc.Await("failed").Has("failure_code", "pdf_unusable")
@@ -141,7 +149,7 @@ func (d *dump) createAndSend(owner *rig.Caller) *rig.Response {
 		Expect(http.StatusAccepted)
 }
 
-// addSecrets notes the server secret, opens a session, adds a member and leaves a login mail unsent.
+// addSecrets notes the server secret, opens a session and leaves a login mail unsent.
 func (d *dump) addSecrets(t *testing.T, stack *rig.Stack) {
 	secret, err := secretsmanager.NewFromConfig(stack.Backend().AWS).GetSecretValue(t.Context(),
 		&secretsmanager.GetSecretValueInput{SecretId: &stack.Settings.SecretID})
@@ -151,8 +159,6 @@ func (d *dump) addSecrets(t *testing.T, stack *rig.Stack) {
 	rig.Must(t, err)
 	logins := services.Logins(stack.Backend())
 	d.About.Session, err = logins.EnterAccount(t.Context(), path.Base(link), "")
-	rig.Must(t, err)
-	_, err = stack.Admin().AddMember(t.Context(), local.Owner, account.NewMember{Email: "colleague@example.com", Name: "Colleague", Role: "sender"})
 	rig.Must(t, err)
 	rig.Must(t, logins.MailLink(t.Context(), local.Owner))
 }
