@@ -186,6 +186,26 @@ func TestWhatAMemberMadeOutlastsThem(t *testing.T) {
 	back.Get("/app" + byKey.Path).Expect(http.StatusNotFound)
 }
 
+func TestSignersPagesSendNobodyToAMemberWhoHasLeft(t *testing.T) {
+	t.Parallel()
+	c := newCompany(t, rig.Shared(t))
+	leaver := c.hire(account.Sender)
+	sent := leaver.send(leaver.draft("lease.pdf"))
+	link := sent.Link(0)
+	page := func() *rig.Response {
+		return rig.Request(t, http.MethodGet, link.URL, nil, "Accept", "text/html", "Accept-Language", "en")
+	}
+	rig.WantOnPage(t, page(), leaver.email+" can read it")
+	leaver.remove()
+	rig.WantOnPage(t, page(), leaver.email, c.Email+" can read it")
+	c.Live.Post(sent.Path+"/cancel", rig.J{"reason": "Withdrawn"}).Expect(http.StatusOK)
+	ended := page().Expect(http.StatusGone)
+	rig.WantOnPage(t, ended, leaver.email, "please ask "+c.Email)
+	if strings.Contains(string(ended.Body), "mailto:"+leaver.email) {
+		t.Error("the page offers to write to the member who has left")
+	}
+}
+
 func TestAPublicLinkSendsInNoViewersName(t *testing.T) {
 	t.Parallel()
 	c := newCompany(t, rig.Shared(t))

@@ -95,7 +95,7 @@ func TestAChosenLanguageComesBeforeTheSendersAndThatBeforeTheBrowsers(t *testing
 	wantMailIn(t, "ar", stack.AwaitMail(doc.Signer(0, "email"), 2))
 	wantMailIn(t, "pl", stack.AwaitMail(doc.Signer(1, "email"), 2))
 	copied := stack.AwaitMail(cc, 1)
-	wantMailIn(t, "en", copied)
+	wantMailIn(t, "ar", copied) // as the certificate is
 	wantPageIn(t, "it", stack.LinkIn(copied.Text).URL, "it")
 	chooseLanguage(t, stack.LinkIn(copied.Text), "cs").Expect(http.StatusNoContent)
 	wantPageIn(t, "cs", stack.LinkIn(copied.Text).URL, "it")

@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,18 @@ func CleanLanguage(typed string) (lang.Language, error) {
 // Reads is the language of the signer's mail, or "" if nothing is known of it.
 func (s *Signer) Reads() lang.Language {
 	return cmp.Or(s.ChosenLanguage, s.Language, s.SignedIn, s.SeenIn)
+}
+
+// Language is that of most signers, in which the certificate and the mail to those in cc are written.
+// A signer of whom none is known counts for the stack's. That wins a tie, and then the earlier signer's does.
+func (d *Document) Language(stack lang.Language) lang.Language {
+	count, candidates := map[lang.Language]int{}, []lang.Language{stack}
+	for _, s := range d.Signers {
+		own := cmp.Or(s.Reads(), stack)
+		count[own]++
+		candidates = append(candidates, own)
+	}
+	return slices.MaxFunc(candidates, func(a, b lang.Language) int { return count[a] - count[b] })
 }
 
 // PageLanguage is the language of the pages of a signer or of someone in cc, or "" if their browser decides.

@@ -59,6 +59,6 @@ func (d *Document) PassDeadlines(now time.Time) []Event {
 	if !reached(d.abandonedAt(), now) {
 		return d.ExpireOverdue(now)
 	}
-	events, _ := d.Cancel(lang.T("public.abandoned").In(cmp.Or(d.Signers[0].Language, lang.English)), now) // it is pending, and has a reason
+	events, _ := d.Cancel(lang.T("public.abandoned").In(cmp.Or(d.Signers[0].Reads(), lang.English)), now) // it is pending, and has a reason
 	return events
 }

@@ -10,8 +10,8 @@ import (
 // Heading is what a link still tells of its document once it has ended.
 type Heading struct {
 	Filename string
-	// Sender is nil in an empty heading.
-	Sender *document.Person
+	// Sender and Contact are nil in an empty heading. They differ once the sender has left the account.
+	Sender, Contact *document.Person
 	// ForwardedTo is the address that was given through this link.
 	ForwardedTo string
 }
@@ -37,5 +37,5 @@ func (s *Service) Heading(ctx context.Context, l Link, passes ...string) (Headin
 	case err != nil:
 		return Heading{}, err
 	}
-	return Heading{d.Filename, new(d.SentBy()), forwardedTo}, nil
+	return Heading{d.Filename, new(d.SentBy()), new(s.Contact(ctx, l.visit)), forwardedTo}, nil
 }

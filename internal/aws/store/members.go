@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/paraph/paraph/internal/account"
+	"github.com/paraph/paraph/internal/document"
 )
 
 const (
@@ -45,9 +46,14 @@ func (s *Store) Membership(ctx context.Context, accountID, memberID string) (in 
 	return in, err
 }
 
-// NoticeReader returns who is told what becomes of the documents that an address has sent: that member, or else the account's contact.
-func (s *Store) NoticeReader(ctx context.Context, a *account.Account, email string) (account.Person, error) {
-	return s.memberOrContact(ctx, a, email, account.Roles()...)
+// ContactFor returns who gets the notices and the signers' questions about a document: its sender, under the names
+// that signers were given, or the account's contact once they have left.
+func (s *Store) ContactFor(ctx context.Context, a *account.Account, sender document.Person) (document.Person, error) {
+	p, err := s.memberOrContact(ctx, a, sender.Email, account.Roles()...)
+	if err != nil || p.Email == sender.Email {
+		return sender, err
+	}
+	return document.Person{Email: p.Email, Name: p.Name, Organisation: a.Name}, nil
 }
 
 // LinkSender returns in whose name the public link that an address has saved sends: that member's while they may send, or else the contact's.

@@ -3,7 +3,6 @@ package certificate
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/paraph/paraph/internal/account"
@@ -24,7 +23,7 @@ type Facts struct {
 	Trail []audit.Entry
 	// VerifyURL is the whole address of the page that checks a sealed file.
 	VerifyURL string
-	// Language is the stack's, in which the sender and all signers without one of their own get their mail.
+	// Language is the stack's, in which all signers without one of their own get their mail.
 	Language lang.Language
 	// Letterhead is the brand of the sender's account.
 	Letterhead style.Letterhead
@@ -43,7 +42,7 @@ type certificate struct {
 // Lay sets the pages. Nothing that a sender or a signer entered makes it fail.
 func Lay(facts Facts, fonts *text.Fonts) (*sheet.Document, error) {
 	d, title := facts.Document, lang.T("certificate.title")
-	language := languageOf(d, facts.Language)
+	language := d.Language(cmp.Or(facts.Language, lang.English))
 	if fonts.Check(title.In(language)) != nil { // a machine without the Noto fonts would draw a page of boxes
 		language = lang.English
 	}
@@ -60,18 +59,6 @@ func Lay(facts Facts, fonts *text.Fonts) (*sheet.Document, error) {
 	c.Add(check)
 	c.signers(facts.Filled)
 	return c.Document, nil
-}
-
-// languageOf returns the language of most signers. In a tie the sender's wins, and then the earlier signer's.
-func languageOf(d *document.Document, senders lang.Language) lang.Language {
-	senders = cmp.Or(senders, lang.English)
-	count, candidates := map[lang.Language]int{}, []lang.Language{senders}
-	for _, s := range d.Signers {
-		own := cmp.Or(s.Reads(), senders)
-		count[own]++
-		candidates = append(candidates, own)
-	}
-	return slices.MaxFunc(candidates, func(a, b lang.Language) int { return count[a] - count[b] })
 }
 
 func (c *certificate) masthead(title lang.Text) {

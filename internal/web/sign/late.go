@@ -14,15 +14,15 @@ func lateNotice(query url.Values, shown view) *lang.Text {
 	case late == "" || shown.Signer == nil:
 		return nil
 	case shown.Signer.Status == document.HasDeclined:
-		return new(lang.T("sign.late_after_declining").With(shown.Sender))
+		return new(lang.T("sign.late_after_declining").With(shown.Contact))
 	case shown.Signer.Status != document.HasSigned:
 		return new(lang.T("sign.late_after_end"))
 	case shown.Approves && late == "decline":
-		return new(lang.T("sign.approve.late_decline").With(shown.Sender))
+		return new(lang.T("sign.approve.late_decline").With(shown.Contact))
 	case shown.Approves:
-		return new(lang.T("sign.approve.late_repeat").With(shown.Sender))
+		return new(lang.T("sign.approve.late_repeat").With(shown.Contact))
 	case late == "decline":
-		return new(lang.T("sign.late_decline").With(shown.Sender))
+		return new(lang.T("sign.late_decline").With(shown.Contact))
 	}
-	return new(lang.T("sign.late_changes").With(shown.Sender))
+	return new(lang.T("sign.late_changes").With(shown.Contact))
 }

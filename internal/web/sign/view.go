@@ -56,6 +56,8 @@ type view struct {
 	Message    string
 	Test       bool
 	Embedders  []string
+	// Contact is whom to ask: the sender, unless they have left the account.
+	Contact lang.Text
 	// Signer is nil for someone in cc.
 	Signer *document.Signer
 	// Approves is whether the link is an approver's, or in cc of a document that has no others. WithApprovers is whether the document has any.
@@ -111,7 +113,7 @@ func (p signingPages) show(w http.ResponseWriter, r *http.Request, v *signing.Vi
 		return err
 	}
 	shown, own := p.viewOf(v, p.linkAsAsked(r)), p.brands.ForPage(r.Context(), v.Document.AccountID)
-	shown.Embedders = own.EmbedOrigins
+	shown.Embedders, shown.Contact = own.EmbedOrigins, p.signing.Contact(r.Context(), v).Words()
 	if shown.Attached, err = p.attachedFilesIn(r, v, layout); err != nil {
 		return err
 	}

@@ -91,15 +91,13 @@ func (m mailer) address(ctx context.Context, l *letter) (err error) {
 	case l.To != nil:
 		l.address, l.language = l.To.Email, cmp.Or(l.To.Reads(), lang.Language(m.Settings.Language))
 	case l.Copy != nil:
-		l.address, l.language = l.Copy.Email, cmp.Or(l.Copy.ChosenLanguage, lang.Language(m.Settings.Language))
+		l.address, l.language = l.Copy.Email, cmp.Or(l.Copy.ChosenLanguage, l.Document.Language(lang.Language(m.Settings.Language)))
 	default:
 		l.address, err = m.memberAddress(ctx, l)
 		return err
 	}
 	l.Sender = l.Document.SentBy()
-	if l.Contact, err = m.standingFor(ctx, l.account, l.Sender.Email); l.Contact.Email == l.Sender.Email {
-		l.Contact = l.Sender // under the names that the rest of the mail has
-	}
+	l.Contact, err = m.Store.ContactFor(ctx, l.account, l.Sender)
 	return err
 }
 

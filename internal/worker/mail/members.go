@@ -11,12 +11,6 @@ import (
 	"github.com/paraph/paraph/internal/document"
 )
 
-// standingFor returns the member with an address or, once they have left, the admin who stands in for them.
-func (m mailer) standingFor(ctx context.Context, a *account.Account, email string) (document.Person, error) {
-	p, err := m.Store.NoticeReader(ctx, a, email)
-	return document.Person{Email: p.Email, Name: p.Name, Organisation: a.Name}, err
-}
-
 // memberAddress is where a mail to someone in the account goes: to the member whom it names, the document's sender, or an admin.
 func (m mailer) memberAddress(ctx context.Context, l *letter) (string, error) {
 	switch {
@@ -27,7 +21,7 @@ func (m mailer) memberAddress(ctx context.Context, l *letter) (string, error) {
 		}
 		return member.Email, nil
 	case l.Document != nil:
-		sender, err := m.standingFor(ctx, l.account, l.Document.SentBy().Email)
+		sender, err := m.Store.ContactFor(ctx, l.account, l.Document.SentBy())
 		return sender.Email, err
 	}
 	return l.account.Contact().Email, nil
