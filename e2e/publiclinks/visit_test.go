@@ -43,6 +43,20 @@ func confirm(t *testing.T, url string) *rig.Response {
 	return rig.Request(t, http.MethodPost, url, nil, "Accept", "application/json", "Accept-Language", "en")
 }
 
+func TestAVisitorWhoApprovesIsNotAskedToSign(t *testing.T) {
+	t.Parallel()
+	stack, email := rig.Shared(t), rig.Address("visitor")
+	source := stack.NewAccount().Live.Ready(rig.J{"filename": "rules.pdf", "signers": []rig.J{{"email": rig.Address("role"), "action": "approve"}}}, pdftest.Simple(1))
+	link := source.SaveAsTemplate("Rules", "Guest").PublicLink()
+	rig.WantOnPage(t, open(t, link), "read and approve")
+	ask(t, link, email).Expect(http.StatusAccepted)
+	mail := stack.AwaitMail(email, 1)
+	if mail.Subject != "Please approve Rules" || !strings.Contains(mail.Text, "in order to approve") || strings.Contains(mail.Text, " sign ") {
+		t.Errorf("the mail is %q: %s", mail.Subject, mail.Text)
+	}
+	rig.WantOnPage(t, open(t, stack.ConfirmationIn(mail)), "Ready to approve?", "You approve nothing yet.")
+}
+
 func TestAVisitorProvesTheAddressAndGetsOneDocument(t *testing.T) {
 	t.Parallel()
 	stack := rig.Shared(t)

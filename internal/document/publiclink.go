@@ -128,3 +128,6 @@ func (t Template) GuardPublicLink() func() error {
 		return nil
 	}
 }
+
+// VisitorApproves reports whether the role that a public link's visitor takes is an approver's.
+func (d *Document) VisitorApproves() bool { return len(d.Signers) > 0 && d.Signers[0].Approves() }

@@ -53,6 +53,8 @@ type Offer struct {
 	Mode   account.Mode
 	// AccountID chooses the pages' brand.
 	AccountID string
+	// Approves is whether the visitor is asked for an approval, and not a signature.
+	Approves bool
 }
 
 // visit is a link that has not ended.
@@ -87,7 +89,7 @@ func (v *Visits) find(ctx context.Context, templateID, linkID string) (visit, er
 		return visit{}, err
 	}
 	sender := access.PublicLink(a, member, access.Origin{}).Person()
-	return visit{Offer{v.links.Public(t.ID, link), t.PublicTitle(), sender, t.Mode, a.ID}, t, link, a, member}, nil
+	return visit{Offer{v.links.Public(t.ID, link), t.PublicTitle(), sender, t.Mode, a.ID, t.VisitorApproves()}, t, link, a, member}, nil
 }
 
 func (v *Visits) findByToken(ctx context.Context, token string) (visit, error) {
