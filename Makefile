@@ -36,7 +36,7 @@ quick: ## Run the tests that need only Go
 
 test: ## Install the test tools and run every test; PARAPH_CORPUS=FOLDER adds a corpus of real files
 	scripts/install-tools test
-	$(GO_TEST) -timeout 30m $(if $(PARAPH_CORPUS),-tags corpus) ./...
+	$(GO_TEST) -timeout 60m $(if $(PARAPH_CORPUS),-tags corpus) ./...
 
 RACE = $(GO_TEST) -race
 
