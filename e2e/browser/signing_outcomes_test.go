@@ -35,7 +35,7 @@ func TestSigningIsDeclinedInGermanWithAReasonAndMarkupStaysText(t *testing.T) {
 		b.Wait(`document.querySelector(".sheet > img").naturalWidth > 0`)
 		b.WaitText("TEST")
 		b.Check("sign-start-german")
-		shown := []string{b.Text("h1"), b.Text(".request p bdi") + ".pdf"}
+		shown := []string{b.Text("h1"), b.Text(".request h1 + p bdi") + ".pdf"}
 		b.Click(textSpot)
 		shown = append(shown, textName(b)+".pdf")
 		if slices.ContainsFunc(shown, func(text string) bool { return text != markup+".pdf" }) || b.Count("#x") > 0 {

@@ -311,7 +311,9 @@ func TestGoClientCorrectsATestDocumentAndReachesEveryOutcome(t *testing.T) {
 	api, err := client.New(stack.BaseURL, stack.NewAccount().Test.Key)
 	rig.Must(t, err)
 	cover := client.Cover{Subject: "Lease", Message: "Hello", Metadata: map[string]string{"order": "17"}, CC: []string{"files@example.com"}}
-	options := client.SignerOptions{Group: 1, Verification: client.VerificationEmailCode, Language: "de", RedirectURL: "https://app.example.com/"}
+	options := client.SignerOptions{
+		Action: client.ActionSign, Group: 1, Verification: client.VerificationEmailCode, Language: "de", RedirectURL: "https://app.example.com/",
+	}
 	send := func() (id, signerID, fieldID string) {
 		draft, err := api.CreateDraft(ctx, client.DraftInput{File: client.File{Filename: "lease.pdf"}, Cover: cover})
 		rig.Must(t, err)

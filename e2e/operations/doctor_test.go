@@ -28,7 +28,7 @@ func (o *operator) answerBackups(status string) {
 
 func (o *operator) answerProtection(on bool) {
 	o.answers.Store("DescribeTable", success(fmt.Sprintf(`{"Table": {"TableStatus": "ACTIVE", "DeletionProtectionEnabled": %t,
-		"GlobalSecondaryIndexes": [{"IndexName": "list"}, {"IndexName": "due"}]}}`, on)))
+		"GlobalSecondaryIndexes": [{"IndexName": "list"}, {"IndexName": "due"}, {"IndexName": "own"}]}}`, on)))
 }
 
 func (o *operator) answerQuota(quota, unreserved int) {
