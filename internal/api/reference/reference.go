@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -24,7 +25,9 @@ var (
 	//go:embed page.css
 	style string
 
-	page = template.Must(template.New("page").Funcs(template.FuncMap{"prose": prose, "json": indented}).Parse(markup))
+	page = sync.OnceValue(func() *template.Template {
+		return template.Must(template.New("page").Funcs(template.FuncMap{"prose": prose, "json": indented}).Parse(markup))
+	})
 )
 
 // Header returns the page's headers. The policy admits its one style sheet and nothing else.
@@ -54,7 +57,7 @@ func Page(api *huma.OpenAPI) ([]byte, error) {
 		groups = append(groups, g)
 	}
 	var out bytes.Buffer
-	err := page.Execute(&out, map[string]any{
+	err := page().Execute(&out, map[string]any{
 		"Info": api.Info, "Server": api.Servers[0].URL, "Groups": groups, "Style": template.CSS(style),
 		"Problem": members(api, api.Components.Schemas.Map()["Problem"]), "Refusal": api.Components.Examples["validation_error"].Value,
 	})

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -40,7 +41,7 @@ var (
 	publicOnly = ssrf.New(ssrf.WithAnyPort(), ssrf.WithAnyNetwork(), ssrf.WithDeniedV6Prefixes(netip.MustParsePrefix("3fff::/20")))
 	// Some resolvers read a host that ends in a number, such as 127.1 or 0x7f000001, as an address.
 	endsInNumber = regexp.MustCompile(`(^|\.)(\d+|0x[0-9a-f]*)\.?$`)
-	hostName     = regexp.MustCompile(`^([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?$`)
+	hostName     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?$`) })
 )
 
 // Resolver finds a host's addresses, as net.Resolver does.
@@ -126,7 +127,7 @@ func cleanHost(host string) (string, *problem.Error) {
 		return "[" + host + "]", nil
 	case err == nil:
 		return host, nil
-	case !hostName.MatchString(host):
+	case !hostName().MatchString(host):
 		return "", errSyntax
 	case endsInNumber.MatchString(host):
 		return "", errNumeric
