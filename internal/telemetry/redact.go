@@ -15,7 +15,7 @@ type redaction struct {
 var private = sync.OnceValue(func() []redaction {
 	return []redaction{
 		{regexp.MustCompile(`(?i)\b(https?|smtps?)://[^\s"]+`), "[url]"},
-		{regexp.MustCompile(`/sign/(certificates/)?[\w-]{20,}`), "/sign/[link]"},
+		{regexp.MustCompile(`/(sign|public|app/login)/([a-z]+/)?[\w-]{20,}`), "[link]"},
 		{regexp.MustCompile(`\w+_(live|test)_[\w-]{16,}|whsec_[\w+/=-]+`), "[secret]"},
 		// An address has a letter after its last dot, which a module's version in a stack trace has not.
 		{regexp.MustCompile(`[^\s"<>(),;:@]+(@|%40)[\pL\pN.-]+\.\pL[\pL\pN-]+`), "[address]"},
