@@ -2,6 +2,7 @@ package browser
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"strings"
@@ -23,6 +24,13 @@ const guardedButtons = `
 		button.onclick = () => { clicks.push(id); if (id === "leaving") button.remove(); };
 		document.querySelector("main").append(button);
 	}`
+
+// uncountedTaps taps a place as Safari does, early and late in a page's life, and says which tap acted.
+const uncountedTaps = `[100, 1000].map((value) => {
+	const tap = {clientX: %f, clientY: %f, pointerType: "touch", detail: 1, bubbles: true, cancelable: true};
+	document.body.dispatchEvent(Object.defineProperty(new PointerEvent("pointerdown", tap), "timeStamp", {value}));
+	return document.body.dispatchEvent(new PointerEvent("click", tap));
+})`
 
 func TestAHurriedOwnerDoesEachStepOnce(t *testing.T) {
 	t.Parallel()
@@ -48,6 +56,12 @@ func TestAHurriedOwnerDoesEachStepOnce(t *testing.T) {
 		want("clicks", "leaving,quick,quick")
 		const held = `.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", repeat: true, bubbles: true, cancelable: true}))`
 		want(`[document.querySelector("form button")`+held+`, quick`+held+`]`, "false,true")
+
+		b.Eval(`document.querySelector("#quick").onclick = () => { location.search = "next" }; 0`, nil)
+		at := b.Box("#quick").At(0.5, 0.5)
+		b.ClickAt(at)
+		b.WaitURL("?next")
+		want(fmt.Sprintf(uncountedTaps, at.X, at.Y), "false,true")
 
 		b.Latency(200 * time.Millisecond)
 		b.Go(stack.BaseURL + rig.LoginPath(t, stack, email))

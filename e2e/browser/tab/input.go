@@ -92,6 +92,10 @@ func (b *Tab) keepApart(at Point) {
 	const near, apart = 40, 450 * time.Millisecond
 	if math.Hypot(at.X-b.lastTap.at.X, at.Y-b.lastTap.at.Y) < near {
 		time.Sleep(apart - time.Since(b.lastTap.when))
+		// A new page counts from its own start.
+		var ageMs float64
+		b.Eval("new Event('age').timeStamp", &ageMs)
+		time.Sleep(apart - time.Duration(ageMs)*time.Millisecond)
 	}
 }
 

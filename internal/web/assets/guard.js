@@ -1,4 +1,4 @@
-// Every page loads this, so that a hurried hand does a step once.
+// Every page loads this before it shows, so that a hurried hand does a step once.
 //
 // The second click of a double click or double tap does not act, whatever is under the pointer by then, and nor does a held key.
 // A control that is meant to be pressed quickly, or an element around it, has the attribute data-repeatable.
@@ -13,6 +13,17 @@ const controls = "button, a, label, summary, input, select, [role=button]";
 let first;
 /** Safari counts no taps, so the press that leads to a click is measured. */
 let secondTap = false;
+
+// The next page can arrive between two taps. Its time starts with the first, so it needs only the place.
+const placeKey = "paraph-last-click";
+try {
+  const [x, y] = sessionStorage.getItem(placeKey)?.split(" ").map(Number) ?? [];
+  sessionStorage.removeItem(placeKey);
+  if (x !== undefined && y !== undefined) first = { x, y, at: 0, control: null };
+  addEventListener("pagehide", () => first?.at && sessionStorage.setItem(placeKey, `${first.x} ${first.y}`));
+} catch {
+  // A frame can be denied its storage.
+}
 
 /** @param {Event} event @param {string} selector */
 function closest(event, selector) {
