@@ -45,11 +45,13 @@ func (b *Tab) DoubleClick(target string) {
 	const between = 120 * time.Millisecond
 	at := b.reach(target)
 	b.keepApart(at)
+	release := b.holdPages()
 	// The taps state their time, since a busy machine would deliver them too far apart.
 	first := input.TimeSinceEpoch(time.Now().UnixMilli()) / 1000
 	b.stroke([]Point{at}, 1, first)
 	time.Sleep(between)
 	b.stroke([]Point{at}, 2, first+input.TimeSinceEpoch(between.Seconds()))
+	release()
 	_ = b.evaluate("paraphProbe.frames()", nil) // as in Drag
 }
 

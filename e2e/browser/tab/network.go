@@ -19,6 +19,8 @@ type badNetwork struct {
 	start    sync.Once
 	latency  time.Duration
 	troubles []*Trouble
+	// pages is locked while no new page may arrive.
+	pages sync.RWMutex
 }
 
 // Trouble waits for one request: the next with its method whose URL contains its part.
@@ -76,6 +78,14 @@ func (t *Trouble) Wait() {
 // Release lets what hangs go on.
 func (t *Trouble) Release() { close(t.release) }
 
+// holdPages keeps every new page from arriving until release. Chromium never answers input that meets a change of page.
+func (b *Tab) holdPages() (release func()) {
+	b.t.Helper()
+	b.intercept()
+	b.net.pages.Lock()
+	return b.net.pages.Unlock
+}
+
 func (b *Tab) expect(t Trouble) *Trouble {
 	b.t.Helper()
 	b.intercept()
@@ -104,6 +114,10 @@ func (b *Tab) intercept() {
 func (b *Tab) carry(paused *fetch.EventRequestPaused) {
 	trouble, delay := b.net.meet(paused)
 	time.Sleep(delay)
+	if paused.ResourceType == network.ResourceTypeDocument {
+		b.net.pages.RLock()
+		defer b.net.pages.RUnlock()
+	}
 	if trouble != nil && trouble.lost {
 		_, _ = try(b, command(fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: network.ErrorReasonConnectionReset}))
 		close(trouble.struck)
