@@ -21,6 +21,7 @@ func requestOf(ctx context.Context, event events.APIGatewayProxyRequest) (r *htt
 	address := "https://" + event.RequestContext.DomainName + "/" + strings.TrimPrefix(event.Path, "/")
 	if _, err := http.NewRequest(event.HTTPMethod, address, nil); err == nil {
 		if r, err := accessor.EventToRequest(event); err == nil {
+			r.URL.RawQuery = r.URL.Query().Encode() // the library joins a map, in an order that changes with each request
 			return r.WithContext(ctx), true
 		}
 	}
