@@ -58,16 +58,7 @@ func Handler(s settings.Settings, visits *publiclinks.Visits, brands *brand.Bran
 			}
 		})
 	}
-	return page.Private(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Access-Control-Allow-Origin", "*")
-		w.Header().Set("Access-Control-Expose-Headers", "Retry-After, Paraph-Ignored")
-		if r.Method == http.MethodOptions {
-			w.Header().Set("Access-Control-Allow-Headers", "Content-Type")
-			w.WriteHeader(http.StatusNoContent)
-			return
-		}
-		mux.ServeHTTP(w, r)
-	}))
+	return page.Private(page.ForAnyOrigin(mux))
 }
 
 // render answers with a page in the brand of whoever makes the offer. No site can frame it.

@@ -70,17 +70,7 @@ func (p signingPages) routes() http.Handler {
 	mux.Handle("/sign/{token}/certificate", p.allowOnly("GET"))
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { p.fail(w, r, document.ErrUnknownLink) })
 
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// Every credential can be in the URL, so an integrator's front end may call a link from any origin.
-		w.Header().Set("Access-Control-Allow-Origin", "*")
-		w.Header().Set("Access-Control-Expose-Headers", "Retry-After, Paraph-Ignored")
-		if r.Method == http.MethodOptions {
-			w.Header().Set("Access-Control-Allow-Headers", "Content-Type")
-			w.WriteHeader(http.StatusNoContent)
-			return
-		}
-		mux.ServeHTTP(w, r)
-	})
+	return page.ForAnyOrigin(mux)
 }
 
 func (p signingPages) allowOnly(methods string) http.Handler {
