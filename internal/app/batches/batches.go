@@ -37,13 +37,17 @@ type Progress struct {
 	Rows  []batch.Outcome
 }
 
-// Get returns a batch with its rows. It reads no document, so it can be called often.
-func (s *Service) Get(ctx context.Context, by access.Caller, id string) (*Progress, error) {
+func (s *Service) read(ctx context.Context, by access.Caller, id string) (*batch.Batch, error) {
 	as, err := by.Authorise(access.ReadDocuments)
 	if err != nil {
 		return nil, err
 	}
-	b, err := s.store.Batch(ctx, as, id)
+	return s.store.Batch(ctx, as, id)
+}
+
+// Get returns a batch with its rows. It reads no document, so it can be called often.
+func (s *Service) Get(ctx context.Context, by access.Caller, id string) (*Progress, error) {
+	b, err := s.read(ctx, by, id)
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +69,7 @@ func Cursor(b *batch.Batch) string { return store.BatchCursor(b) }
 
 // Queued returns the rows that a batch has yet to send.
 func (s *Service) Queued(ctx context.Context, by access.Caller, id string) ([]batch.Queued, error) {
-	as, err := by.Authorise(access.ReadDocuments)
-	if err != nil {
-		return nil, err
-	}
-	b, err := s.store.Batch(ctx, as, id)
+	b, err := s.read(ctx, by, id)
 	if err != nil {
 		return nil, err
 	}
