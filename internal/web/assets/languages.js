@@ -1,17 +1,10 @@
 // The menu of languages. Its links work without this script, which keeps what a switch would lose.
 
+import { ifPossible } from "./storage.js";
+
 const menu = /** @type {HTMLDetailsElement} */ (document.getElementById("languages"));
 const typedName = `paraph.typed.${location.pathname}`;
 const inputs = () => [...document.querySelectorAll("input")].filter(({ form, name, type }) => form?.method === "post" && name && type !== "hidden");
-
-/** @param {() => void} use may fail, since storage can be full or turned off */
-function ifPossible(use) {
-  try {
-    use();
-  } catch {
-    // The form then starts empty.
-  }
-}
 
 for (const link of menu.querySelectorAll("a")) {
   link.addEventListener("click", () => {

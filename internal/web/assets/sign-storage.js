@@ -1,6 +1,7 @@
 // What the browser itself keeps for a signer: the tab's own state, and entries that have not reached the service.
 
 import { data, root } from "./sign-dom.js";
+import { ifPossible } from "./storage.js";
 
 const tabName = `paraph.sign.${data(root, "signer")}`;
 const decidingName = `${tabName}.deciding`;
@@ -10,19 +11,6 @@ const signersUnsent = `${anyUnsent}${data(root, "signer")}.`;
 const pagesUnsent = `${signersUnsent}${Math.random().toString(36).slice(2)}.${Date.now()}`;
 const unsentLifetime = 90 * 24 * 3600_000;
 const nonceLength = 12;
-
-/**
- * Storage can be full or turned off. Signing then works without it.
- * @template T
- * @param {() => T} use
- */
-function ifPossible(use) {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * Returns the tab's state, unless it is that of the person before a correction.
