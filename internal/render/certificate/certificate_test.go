@@ -93,11 +93,7 @@ func TestEachLanguageIsDrawnAndFourSignersFitOnePage(t *testing.T) {
 				e.Details["consent"] = lang.T("signing.consent").In(language)
 			}
 			file, pages := asFile(t, facts, loadFonts(t, systemFonts))
-			mostPages := 1
-			if language != language.ForSenders() { // in some languages the consent takes two lines
-				mostPages = 2
-			}
-			if all := expectText(t, file, lang.T("certificate.title").In(language), "山田"); pages > mostPages || strings.Contains(all, "\uFFFD") {
+			if all := expectText(t, file, lang.T("certificate.title").In(language), "山田"); pages != 1 || strings.Contains(all, "\uFFFD") {
 				t.Errorf("%d pages, with: %s", pages, all)
 			}
 		})
