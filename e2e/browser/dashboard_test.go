@@ -258,7 +258,8 @@ func checkOtherPhones(t *testing.T, b *tab.Tab, name string) {
 	for _, size := range [][2]int{{320, 568}, {568, 320}, {844, 390}, {390, 844}} {
 		b.Resize(size[0], size[1])
 		var spilling []string
-		b.Eval(fmt.Sprintf(`[...document.querySelectorAll("body *:not(.statuses *)")] // the statuses scroll sideways
+		b.Eval(fmt.Sprintf(`[...document.querySelectorAll("body *")]
+			.filter((e) => !(e.matches(".statuses > a") && getComputedStyle(e.parentElement).overflowX === "auto")) // within reach by scrolling
 			.filter((e) => e.checkVisibility() && e.getBoundingClientRect().right > Math.min(%d, e.closest(".card")?.getBoundingClientRect().right ?? Infinity) + 1)
 			.map((e) => e.textContent)`, size[0]), &spilling)
 		if len(spilling) > 0 {
