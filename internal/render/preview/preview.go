@@ -139,32 +139,64 @@ func (p *Previews) render(ctx context.Context, d *document.Document, page, width
 	if err != nil {
 		return nil, err
 	}
-	file, err := p.files.Working(ctx, d)
+	file, pageInFile, err := p.finished(ctx, d, page, drawnOn(d, page))
 	if err != nil {
-		return nil, err
-	}
-	// Inspection refuses a file for which this fails. One that an earlier release accepted is drawn as PDFium sees it.
-	if complete, err := pdf.ForPreview(file, p.fonts, page); err == nil {
-		file = complete
-	} else {
-		slog.WarnContext(ctx, "a page's annotations got no appearance", "document_id", d.ID, "page", page)
-	}
-	if file, err = p.stamped(ctx, d, file, drawnOn(d, page)); err != nil {
 		return nil, err
 	}
 	size := layout.Pages[page-1]
 	widest := max(1, int(float64(maxAspect*width)*size.Width/size.Height))
-	rendered, err := pdfium.Render(ctx, pdf.WithSubstitutes(file, page, p.fonts), page, min(width, widest))
+	rendered, err := pdfium.Render(ctx, file, pageInFile, min(width, widest))
 	if err != nil {
 		return nil, err
 	}
 	return compact(rendered)
 }
 
-// stamped returns the working file with the marks and covers of some of the fields that are drawn.
-func (p *Previews) stamped(ctx context.Context, d *document.Document, working []byte, fields []document.Field) ([]byte, error) {
+// finished returns a PDF in which a page is ready for PDFium: with its annotations' appearances, these of its drawn fields,
+// and substitutes for the fonts that it lacks.
+func (p *Previews) finished(ctx context.Context, d *document.Document, page int, fields []document.Field) (file []byte, pageInFile int, err error) {
+	file, pageInFile, err = p.source(ctx, d, page)
+	if err != nil {
+		return nil, 0, err
+	}
+	// Inspection refuses a file for which this fails. One that an earlier release accepted is drawn as PDFium sees it.
+	if complete, err := pdf.ForPreview(file, p.fonts, pageInFile); err == nil {
+		file = complete
+	} else {
+		slog.WarnContext(ctx, "a page's annotations got no appearance", "document_id", d.ID, "page", page)
+	}
+	wanted, err := p.marksOf(ctx, d, fields)
+	if err != nil {
+		return nil, 0, err
+	}
+	if file, err = p.stamped(file, onPage(wanted, pageInFile)); err != nil {
+		return nil, 0, err
+	}
+	return pdf.WithSubstitutes(file, pageInFile, p.fonts), pageInFile, nil
+}
+
+// onPage moves marks to the number that their page has in another file.
+func onPage(wanted []pdf.Mark, page int) []pdf.Mark {
+	for i := range wanted {
+		wanted[i].Page = page
+		if wanted[i].Cover != nil {
+			wanted[i].Cover.Page = page
+		}
+	}
+	return wanted
+}
+
+func (p *Previews) stamped(file []byte, wanted []pdf.Mark) ([]byte, error) {
+	if len(wanted) == 0 {
+		return file, nil
+	}
+	return pdf.Stamp(file, p.fonts, wanted)
+}
+
+// marksOf returns the marks and covers of some of the fields that are drawn.
+func (p *Previews) marksOf(ctx context.Context, d *document.Document, fields []document.Field) ([]pdf.Mark, error) {
 	if len(fields) == 0 {
-		return working, nil
+		return nil, nil
 	}
 	filled, err := p.files.Filled(ctx, d)
 	if err != nil {
@@ -180,13 +212,9 @@ func (p *Previews) stamped(ctx context.Context, d *document.Document, working []
 			filled = append(filled, unsigned)
 		}
 	}
-	wanted, err := marks.Described(d, lang.English, slices.DeleteFunc(filled, func(f document.FilledField) bool {
+	return marks.Described(d, lang.English, slices.DeleteFunc(filled, func(f document.FilledField) bool {
 		return !slices.ContainsFunc(fields, func(field document.Field) bool { return field.ID == f.Field.ID })
 	}))
-	if err != nil {
-		return nil, err
-	}
-	return pdf.Stamp(working, p.fonts, wanted)
 }
 
 // DownloadURL returns a short-lived URL of the sealed file or, until there is one, of the file that the pictures show.
@@ -204,6 +232,10 @@ func (p *Previews) DownloadURL(ctx context.Context, d *document.Document) (strin
 		if err != nil {
 			return nil, err
 		}
-		return p.stamped(ctx, d, working, fields)
+		wanted, err := p.marksOf(ctx, d, fields)
+		if err != nil {
+			return nil, err
+		}
+		return p.stamped(working, wanted)
 	})
 }
