@@ -118,6 +118,24 @@ func TestSignerGetsThreeAutomaticRemindersAndOnlyIfAskedFor(t *testing.T) {
 	fetched.Open().Expect(http.StatusOK)
 }
 
+func TestOneJumpOfTheClockRunsEachReminderOnTheWay(t *testing.T) {
+	t.Parallel()
+	stack := rig.Own(t, local.Options{})
+	owner := stack.NewAccount().Live
+	often := owner.Pending(rig.With(rig.Envelope(1), rig.J{"expiry_days": 3, "reminder_days": 2}))
+	seldom := owner.Pending(rig.With(rig.Envelope(1), rig.J{"expiry_days": 6, "reminder_days": 5}))
+	before := stack.Now()
+	stack.Pass(10*rig.Day + time.Hour)
+
+	if moved := stack.Now().Sub(before).Truncate(time.Hour); moved != 10*rig.Day+time.Hour {
+		t.Errorf("the clock moved by %v", moved)
+	}
+	rig.WantEventCount(t, often, "signer.reminded", 3)
+	often.Read().Has("signers.0.status", "expired")
+	rig.WantMailCount(t, stack, seldom.Signer(0, "email"), 3)
+	stack.LinkIn(stack.AwaitMail(seldom.Signer(0, "email"), 3).Text).Open().Expect(http.StatusOK)
+}
+
 func TestDeliveryNoneLeavesLinksToTheIntegrator(t *testing.T) {
 	t.Parallel()
 	stack := rig.Shared(t)

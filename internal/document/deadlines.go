@@ -19,6 +19,17 @@ func (d *Document) LastDeadline(s Signer) time.Time {
 	return s.ExpiresAt
 }
 
+// NextReminders returns when each signer on turn is due their next automatic reminder, if they are.
+func (d *Document) NextReminders() []time.Time {
+	var moments []time.Time
+	for _, s := range d.OnTurn() {
+		if at := d.nextReminder(s); !at.IsZero() {
+			moments = append(moments, at)
+		}
+	}
+	return moments
+}
+
 // ReopenUntil is Reopen with a deadline that the sender has named. No automatic reminder follows, since it would move that.
 func (d *Document) ReopenUntil(id string, until, now time.Time) ([]Event, error) {
 	left := until.Sub(now)

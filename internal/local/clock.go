@@ -4,13 +4,19 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
 	"time"
+
+	"github.com/paraph/paraph/internal/aws/store"
 )
 
 const (
 	maxClockOffset = 100 * 365 * 24 * time.Hour
 	settleTimeout  = 10 * time.Second
+	// reminderSpread lets the reminders of many documents share one stop of the clock.
+	reminderSpread = 10 * time.Minute
 )
 
 var errClockRange = errors.New("the clock moves only forward, and by 100 years at most in all")
@@ -18,7 +24,7 @@ var errClockRange = errors.New("the clock moves only forward, and by 100 years a
 // Now is the functions' clock: the wall clock or Options.StartAt, plus every Advance that this data folder has seen.
 func (s *Stack) Now() time.Time { return time.Now().Add(s.folder.read().ClockOffset) }
 
-// Advance lets running work finish, moves the clock, and runs what has become due.
+// Advance lets running work finish, moves the clock, and runs what has become due, each automatic reminder at its own time.
 // Each wait for work is bounded, and reaching the bound is no error.
 func (s *Stack) Advance(ctx context.Context, d time.Duration) error {
 	return s.advance(ctx, d, s.settle)
@@ -38,16 +44,69 @@ func (s *Stack) advance(ctx context.Context, d time.Duration, wait func(context.
 	if err := wait(ctx); err != nil {
 		return err
 	}
+	if s.options.NoSweeper {
+		return s.MoveClock(d)
+	}
+	// A reminder starts the signer's time again, so the clock stops at each: past the deadline, it would never be sent.
+	var done time.Time
+	for {
+		now := s.Now()
+		stop, err := s.nextReminders(ctx, done, now.Add(d))
+		if err != nil {
+			return err
+		}
+		step := max(0, stop.Sub(now))
+		if stop.IsZero() {
+			step = d
+		}
+		if err := s.moveAndSweep(ctx, step, wait); err != nil || stop.IsZero() {
+			return err
+		}
+		done, d = stop, d-step
+	}
+}
+
+func (s *Stack) moveAndSweep(ctx context.Context, d time.Duration, wait func(context.Context) error) error {
 	if err := s.MoveClock(d); err != nil {
 		return err
-	}
-	if s.options.NoSweeper {
-		return nil
 	}
 	if err := s.Sweep(ctx); err != nil {
 		return err
 	}
 	return wait(ctx)
+}
+
+// nextReminders returns the moment by which the first automatic reminder after one time and up to another is due,
+// and those that follow it within reminderSpread. It is zero if there is none.
+func (s *Stack) nextReminders(ctx context.Context, after, until time.Time) (time.Time, error) {
+	table := s.Backend().Store
+	var moments []time.Time
+	for shard := range store.DueShards {
+		for due, err := range table.DueUntil(ctx, shard, until) {
+			if err != nil {
+				return time.Time{}, fmt.Errorf("look for reminders: %w", err)
+			}
+			if due.At.After(until) {
+				break
+			}
+			if due.Kind != store.DocumentKind {
+				continue
+			}
+			// The sweeper reports a document that cannot be read.
+			d, err := table.Document(ctx, store.System, due.ID)
+			if err != nil {
+				continue
+			}
+			for _, at := range d.NextReminders() {
+				if at.After(after) && !at.After(until) {
+					moments = append(moments, at)
+					until = slices.MinFunc([]time.Time{until, at.Add(reminderSpread)}, time.Time.Compare)
+				}
+			}
+		}
+	}
+	moments = slices.DeleteFunc(moments, until.Before)
+	return slices.MaxFunc(append(moments, time.Time{}), time.Time.Compare), nil
 }
 
 // MoveClock only moves the clock: it waits for nothing and runs nothing.
