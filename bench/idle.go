@@ -10,20 +10,18 @@ import (
 
 const billedMonth = 730 * time.Hour
 
-// What Lambda does to a queue with nothing in it, and a guess at the size of the LibreOffice image.
+// What Lambda does to a queue with nothing in it, and a guess at the size of the two images.
 const (
 	pollersPerQueue = 5
 	longPoll        = 20 * time.Second
-	imageGB         = 1
+	imagesGB        = 1.5
 )
 
-// What infra/ deploys besides the topology. Each queue has an alarm too. An idle stack reports only the sweeper's metrics.
+// What infra/ deploys by default besides the topology: a test there holds it to these numbers. An idle stack reports no metric.
 const (
-	deployedKeys       = 2
-	deployedSecrets    = 1
-	deployedAlarms     = 9
-	deployedDashboards = 1
-	sweeperMetrics     = 2
+	deployedKeys    = 2
+	deployedSecrets = 1
+	deployedAlarms  = 11
 )
 
 func idleMonth(ctx context.Context, s meteredStack) ([]row, error) {
@@ -48,15 +46,7 @@ func idleMonth(ctx context.Context, s meteredStack) ([]row, error) {
 		used[c] *= float64(billedMonth/sweeper.Schedule) / sweeps
 	}
 	used[keyMonths], used[secretMonths], used[alarmMonths] = deployedKeys, deployedSecrets, deployedAlarms
-	used[metricMonths], used[dashboardMonths] = sweeperMetrics, deployedDashboards
-	for _, f := range topology.Functions() {
-		if f.Queue != nil {
-			used[alarmMonths]++
-			used[queueRequests] += pollersPerQueue * float64(billedMonth/longPoll)
-		}
-		if f.Image {
-			used[imageStorage] += imageGB
-		}
-	}
+	used[queueRequests] += float64(len(topology.QueueNames())) * pollersPerQueue * float64(billedMonth/longPoll)
+	used[imageStorage] = imagesGB
 	return []row{{"idle_month", used.total(), 0, "USD"}}, used.print(os.Stdout, "An idle month")
 }

@@ -64,6 +64,7 @@ var targets = map[string]target{
 	"read_at_10x":           atMostTimes(1.2),
 	"search_at_10x":         atMostTimes(1.2),
 	"cost_per_document":     atMost(0.003),
+	"idle_month":            atMost(6),
 	"template_send":         atMostTimes(0.5),
 	"template_send_calls":   atMostTimes(0.5),
 	"template_send_time":    atMostTimes(0.5),

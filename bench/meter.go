@@ -116,6 +116,8 @@ func (m *meter) called(input, output any, succeeded bool) {
 	case *sfn.StartExecutionInput:
 		// The start, and the final state.
 		m.used[stateTransitions] += 2
+	case *sqs.GetQueueAttributesInput:
+		m.used[queueRequests]++
 	case *sqs.SendMessageInput:
 		// A message is counted when it arrives.
 	case *s3.DeleteObjectInput, *s3.DeleteObjectsInput, *sfn.SendTaskSuccessInput, *sfn.DescribeExecutionInput:

@@ -36,8 +36,6 @@ const (
 	keyMonths        charge = "KMS keys"
 	secretMonths     charge = "Secrets"
 	alarmMonths      charge = "CloudWatch alarms"
-	metricMonths     charge = "CloudWatch metrics"
-	dashboardMonths  charge = "CloudWatch dashboards"
 	imageStorage     charge = "ECR GB-months"
 )
 
@@ -72,8 +70,6 @@ var prices = map[charge]float64{
 	keyMonths:        1.00,
 	secretMonths:     0.40,
 	alarmMonths:      0.10,
-	metricMonths:     0.30,
-	dashboardMonths:  3.00,
 	imageStorage:     0.10,
 }
 

@@ -37,9 +37,19 @@ func (d deployment) alarms() []alarm {
 			metric: d.gatewayMetric("5XXError", "Sum"), threshold: 5, periods: 1,
 		},
 		{
-			name: "overdue-work", meaning: "Work is 15 minutes overdue, or the sweeper is not running.",
+			name: "overdue-work", meaning: "Work is 15 minutes overdue.",
 			metric: d.ownMetric(topology.OverdueAge, "Maximum"), threshold: (15 * time.Minute).Seconds(), periods: 2,
+		},
+		{
+			// Lambda reports 0 for each run that succeeds.
+			name: "silent-sweeper", meaning: "No sweep has succeeded for ten minutes.",
+			metric: d.functionErrors(topology.Sweep, "Minimum"), threshold: 1, periods: 2,
 			missing: awscloudwatch.TreatMissingData_BREACHING,
+		},
+		{
+			// The period is long enough for the sweeper to have looked at every queue twice.
+			name: "dead-letters", meaning: "A function gave up on a message.",
+			metric: over(20*time.Minute, d.ownMetric(topology.DeadLetterCount, "Maximum")), threshold: 1, periods: 1,
 		},
 		{
 			name: "failing-seals", meaning: "A signed document could not be sealed. Paraph keeps trying.",
@@ -48,7 +58,6 @@ func (d deployment) alarms() []alarm {
 		{
 			name: "certificate-expiry", meaning: "The live seal certificate ends within 30 days, or there is no usable one.",
 			metric: d.ownMetric(topology.CertificateDaysLeft, "Minimum"), threshold: 30, periods: 1, below: true,
-			missing: awscloudwatch.TreatMissingData_IGNORE,
 		},
 		{
 			// One mail that is stuck fails three times in three minutes, and then ever less often.
@@ -69,12 +78,6 @@ func (d deployment) alarms() []alarm {
 		alarms = append(alarms, alarm{
 			name: planRuleName, meaning: "GuardDuty reported a warning or an error for the files bucket, and may not be scanning.",
 			metric: metric("AWS/Events", "TriggeredRules", "Sum", "RuleName", *d.named(planRuleName)), threshold: 1, periods: 1,
-		})
-	}
-	for _, queue := range d.queueNames() {
-		alarms = append(alarms, alarm{
-			name: "dead-letters-" + queue, meaning: "The " + queue + " function gave up on a message.",
-			metric: d.queueMetric(queue+deadLettersSuffix, "ApproximateNumberOfMessagesVisible"), threshold: 1, periods: 1,
 		})
 	}
 	return alarms
@@ -155,6 +158,10 @@ func (c config) ownMetric(m topology.Metric, statistic string) awscloudwatch.Met
 
 func (c config) gatewayMetric(name, statistic string) awscloudwatch.Metric {
 	return metric("AWS/ApiGateway", name, statistic, "ApiName", c.Name)
+}
+
+func (c config) functionErrors(function, statistic string) awscloudwatch.Metric {
+	return metric("AWS/Lambda", "Errors", statistic, "FunctionName", *c.named(function))
 }
 
 func (c config) queueMetric(queue, name string) awscloudwatch.Metric {

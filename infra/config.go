@@ -61,6 +61,9 @@ type config struct {
 	// GatewayLogRoleExists spares the question whether API Gateway has its logging role, which is one per account and region.
 	GatewayLogRoleExists bool `json:"gateway_log_role_exists"`
 
+	// CloudWatchDashboard is off by default because it would be a third of what an idle deployment costs.
+	CloudWatchDashboard bool `json:"cloudwatch_dashboard"`
+
 	// LoadScale multiplies the gateway's throttles and the queues' concurrency.
 	LoadScale int `json:"load_scale"`
 

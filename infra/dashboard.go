@@ -24,7 +24,7 @@ func addDashboard(stack awscdk.Stack, d deployment, alarms []interfacesawscloudw
 	}
 	for _, f := range d.functions {
 		if len(f.Routes) == 0 {
-			crashes = append(crashes, metric("AWS/Lambda", "Errors", "Sum", "FunctionName", *d.named(f.Name)))
+			crashes = append(crashes, d.functionErrors(f.Name, "Sum"))
 		}
 	}
 	status := awscloudwatch.NewAlarmStatusWidget(&awscloudwatch.AlarmStatusWidgetProps{
@@ -45,11 +45,11 @@ func addDashboard(stack awscdk.Stack, d deployment, alarms []interfacesawscloudw
 					d.ownMetric(topology.DocumentsCompleted, "Sum"), d.ownMetric(topology.SealFailures, "Sum"), d.ownMetric(topology.EvidenceDisagreements, "Sum")),
 				graph("Failed mail, webhooks and scans",
 					d.ownMetric(topology.MailFailures, "Sum"), d.ownMetric(topology.WebhookFailures, "Sum"), d.ownMetric(topology.ScanFailures, "Sum")),
-				graph("Days left on the live certificate", d.ownMetric(topology.CertificateDaysLeft, "Minimum")),
+				graph("Days left on the live certificate, if under 60", d.ownMetric(topology.CertificateDaysLeft, "Minimum")),
 			},
 			{
 				graph("Longest wait, in seconds", append(waiting, d.ownMetric(topology.OverdueAge, "Maximum"))...),
-				graph("Dead letters", dead...),
+				graph("Dead letters", append(dead, d.ownMetric(topology.DeadLetterCount, "Maximum"))...),
 				graph("Errors of background functions", crashes...),
 			},
 		},

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/aws/aws-cdk-go/awscdk/v2/awsiam"
 	"github.com/aws/jsii-runtime-go"
@@ -55,6 +57,8 @@ func (b functionBuilder) resources(grant topology.Grant) ([]*string, error) {
 		return []*string{b.data.bus.EventBusArn()}, nil
 	case topology.Queues:
 		return b.data.queueARNs(grant.Names)
+	case topology.DeadLetters:
+		return b.data.deadLetterARNs(), nil
 	case topology.StateMachine:
 		return []*string{b.stateMachineARN()}, nil
 	case topology.Executions:
@@ -109,6 +113,14 @@ func (data *dataStack) queueARNs(functions []string) ([]*string, error) {
 		arns = append(arns, queue.QueueArn())
 	}
 	return arns, nil
+}
+
+func (data *dataStack) deadLetterARNs() []*string {
+	var arns []*string
+	for _, function := range slices.Sorted(maps.Keys(data.queues)) {
+		arns = append(arns, data.queues[function].DeadLetterQueue().Queue.QueueArn())
+	}
+	return arns
 }
 
 func allow(actions []string, resources ...*string) awsiam.PolicyStatement {

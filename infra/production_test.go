@@ -126,14 +126,16 @@ func TestEveryAlarmReachesTheOperatorAndIsOnTheDashboard(t *testing.T) {
 	ownStack := map[string]string{"Name": topology.MetricDimension, "Value": "acme"}
 	alarms := map[string]map[string]any{
 		"server-errors":      {"MetricName": "5XXError", "Dimensions/0/Value": everything.all("ApiGateway::RestApi")[0].at("Name")},
-		"overdue-work":       {"MetricName": topology.OverdueAge.Name, "Dimensions/0": ownStack, "TreatMissingData": "breaching"},
+		"overdue-work":       {"MetricName": topology.OverdueAge.Name, "Dimensions/0": ownStack, "TreatMissingData": "notBreaching"},
+		"silent-sweeper":     {"MetricName": "Errors", "Statistic": "Minimum", "Dimensions/0/Value": "acme-sweep", "TreatMissingData": "breaching"},
+		"dead-letters":       {"MetricName": topology.DeadLetterCount.Name, "Dimensions/0": ownStack, "Period": 1200},
 		"failing-seals":      {"MetricName": topology.SealFailures.Name, "Dimensions/0": ownStack, "TreatMissingData": "notBreaching"},
 		"failing-mail":       {"MetricName": topology.MailFailures.Name, "Dimensions/0": ownStack, "Threshold": 3, "Period": 900},
 		"failing-scans":      {"MetricName": topology.ScanFailures.Name, "Dimensions/0": ownStack, "Threshold": 3, "Period": 1200},
-		"certificate-expiry": {"MetricName": topology.CertificateDaysLeft.Name, "ComparisonOperator": "LessThanThreshold"},
+		"certificate-expiry": {"MetricName": topology.CertificateDaysLeft.Name, "ComparisonOperator": "LessThanThreshold", "TreatMissingData": "notBreaching"},
 	}
-	for _, f := range queueFunctions() {
-		alarms["dead-letters-"+f.Name] = map[string]any{"Dimensions/0/Value": everything.queue(t, f.Name+"-dead-letters").at("QueueName")}
+	if queues := len(queueFunctions()); 2*queues > 20 {
+		t.Errorf("in the 20 minutes of its alarm, the sweeper does not look at each of %d queues twice", queues)
 	}
 	for name, want := range alarms {
 		alarm := everything.one(t, "CloudWatch::Alarm", "AlarmName", "acme-"+name)
@@ -146,6 +148,15 @@ func TestEveryAlarmReachesTheOperatorAndIsOnTheDashboard(t *testing.T) {
 	for _, m := range topology.Metrics() {
 		if !strings.Contains(dashboard, `"`+m.Name+`"`) {
 			t.Errorf("the dashboard does not show %s", m.Name)
+		}
+	}
+}
+
+// bench/idle.go prices these.
+func TestADefaultDeploymentHasWhatTheIdleMonthCounts(t *testing.T) {
+	for resourceType, want := range map[string]int{"KMS::Key": 2, "SecretsManager::Secret": 1, "CloudWatch::Alarm": 11, "CloudWatch::Dashboard": 0} {
+		if got := len(get(t, assembleDefaults).all(resourceType)); got != want {
+			t.Errorf("there are %d of %s, want %d", got, resourceType, want)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func everySetting() config {
 	c.MailIdentity, c.AlarmEmail, c.GatewayLogRoleExists = identityDomain, "Operations <operations@example.com>", true
 	c.Domain, c.DomainCertificateARN = "sign.example.com", "arn:aws:acm:"+place+"certificate/00000000-0000-0000-0000-000000000001"
 	c.ArchiveLockMode, c.ArchiveLockYears = lockCompliance, new(6)
-	c.Messages = "testdata/messages.json"
+	c.Messages, c.CloudWatchDashboard = "testdata/messages.json", true
 	c.MailAttachments, c.MailRate = new(false), new(50.0)
 	c.LoadScale, c.AddedSealKeySpecs = maxLoadScale, []string{"RSA_4096", "ECC_NIST_P256"}
 	c.ClamdSubnets, c.ClamdSecurityGroups = []string{"subnet-0123456789abcdef0"}, []string{"sg-0123456789abcdef0"}

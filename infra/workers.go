@@ -60,7 +60,10 @@ func newWorkerStack(app awscdk.App, d deployment, data *dataStack, api *apiStack
 	if d.MailIdentity != "" {
 		addMailIdentity(stack, d.config)
 	}
-	addDashboard(stack, d, addAlarms(stack, d))
+	alarms := addAlarms(stack, d)
+	if d.CloudWatchDashboard {
+		addDashboard(stack, d, alarms)
+	}
 	return nil
 }
 

@@ -125,7 +125,7 @@ func TestTheLogOfATroubledFlowHasIdsAndMetricsAndNothingPrivate(t *testing.T) {
 		}
 	}
 	for _, metric := range topology.Metrics() {
-		if metric != topology.ScanFailures { // a scanner that is down would stop this flow, so it has its own test
+		if metric != topology.ScanFailures && metric != topology.DeadLetterCount { // these have tests of their own
 			wantMetric(t, lines, metric)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
@@ -37,6 +38,29 @@ func TestAScannerThatHangsUpCountsAsAScanFailure(t *testing.T) {
 	rig.Eventually(t, "the failure to count", func() bool { return bytes.Contains(readLog(), []byte(topology.ScanFailures.Name)) })
 	log := readLog()
 	wantMetric(t, parseLog(t, log[:bytes.LastIndexByte(log, '\n')+1]), topology.ScanFailures)
+}
+
+func TestAnIdleStackReportsNoMetricUntilAQueueHasADeadLetter(t *testing.T) {
+	readLog := captureLog(t)
+	stack := rig.Own(t, local.Options{NoSweeper: true})
+	// Twice round the queues, since the wall clock can turn a minute on the way.
+	sweepRounds := func() {
+		for range 2 * len(topology.QueueNames()) {
+			rig.Must(t, stack.MoveClock(time.Minute))
+			rig.Must(t, stack.Sweep(t.Context()))
+		}
+	}
+	sweepRounds()
+	if log := readLog(); bytes.Contains(log, []byte("CloudWatchMetrics")) {
+		t.Errorf("an idle stack reports a metric:\n%s", log)
+	}
+	rig.Must(t, stack.Backend().Queues().Nudge(t.Context(), topology.Mail+topology.DeadLetterSuffix, "lost", 0))
+	sweepRounds()
+	lines := parseLog(t, readLog())
+	wantMetric(t, lines, topology.DeadLetterCount)
+	if !slices.ContainsFunc(lines, func(line rig.J) bool { return line["queue"] == topology.Mail }) {
+		t.Error("no line names the queue")
+	}
 }
 
 // keepingMail has a stack's functions store their latest request to SES in sent.

@@ -66,6 +66,8 @@ func needs(input any, outcome error) ([]Access, error) {
 		return eventNeeds(in), nil
 	case *sqs.SendMessageInput:
 		return one("sqs:SendMessage", "queue "+*in.QueueUrl)
+	case *sqs.GetQueueAttributesInput:
+		return one("sqs:GetQueueAttributes", "queue "+*in.QueueUrl)
 	case *sfn.StartExecutionInput:
 		return one("states:StartExecution", *in.StateMachineArn)
 	case *sfn.DescribeExecutionInput:

@@ -67,6 +67,8 @@ func resourcesOf(grant topology.Grant, s settings.Settings) ([]string, error) {
 		return []string{"bus " + s.Bus}, nil
 	case topology.Queues:
 		return each(grant.Names, func(name string) string { return "queue " + s.QueueURLPrefix + name }), nil
+	case topology.DeadLetters:
+		return each(topology.QueueNames(), func(name string) string { return "queue " + s.QueueURLPrefix + name + topology.DeadLetterSuffix }), nil
 	case topology.StateMachine:
 		return []string{s.StateMachineARN}, nil
 	case topology.Executions:

@@ -13,7 +13,8 @@ const (
 	ArchiveBucket Resource = "archive-bucket" // the bucket itself
 	SealedObjects Resource = "sealed-objects" // its objects under SealedPrefix
 	Bus           Resource = "bus"
-	Queues        Resource = "queues" // the queues of the functions in Grant.Names
+	Queues        Resource = "queues"       // the queues of the functions in Grant.Names
+	DeadLetters   Resource = "dead-letters" // every dead-letter queue
 	StateMachine  Resource = "state-machine"
 	Executions    Resource = "executions"   // the state machine's
 	Secret        Resource = "secret"       // the server secret
@@ -96,6 +97,8 @@ var (
 
 	// A template and its documents have copies of the files. With variables, the scan function is asked to pass those on for conversion.
 	copiesFiles = slices.Concat(reads(DocumentPrefix), writes(DocumentPrefix), feeds(Scan))
+
+	countsDeadLetters = allow(DeadLetters, "sqs:GetQueueAttributes")
 
 	runsWorkflow  = allow(StateMachine, "states:StartExecution", "states:SendTaskSuccess")
 	wakesWorkflow = slices.Concat(runsWorkflow,

@@ -13,12 +13,14 @@ type Metric struct {
 	Unit string
 }
 
-// Every sweep reports these, so their absence means that the sweeper is silent.
+// The sweeper reports these, and only while they say something: CloudWatch charges for each hour in which a metric has a value.
 var (
-	// OverdueAge is how long the oldest due work had waited when a sweep began, or 0.
+	// OverdueAge is how long the oldest due work had waited when a sweep began, if a sweep has passed it by.
 	OverdueAge = Metric{"OverdueAge", "Seconds"}
-	// CertificateDaysLeft counts down to the first expiry in the live chain. It is 0 without a usable one.
+	// CertificateDaysLeft counts down the last days to the first expiry in the live chain. It is 0 without a usable one.
 	CertificateDaysLeft = Metric{"CertificateDaysLeft", "None"}
+	// DeadLetterCount is the length of a dead-letter queue that is not empty. Each sweep looks at one of them.
+	DeadLetterCount = Metric{"DeadLetters", "Count"}
 )
 
 // These are reported as 1 each time, and are absent otherwise.
@@ -40,5 +42,5 @@ var (
 
 // Metrics returns every metric.
 func Metrics() []Metric {
-	return []Metric{OverdueAge, CertificateDaysLeft, SealFailures, DocumentsCompleted, MailFailures, ScanFailures, WebhookFailures, EvidenceDisagreements}
+	return []Metric{OverdueAge, CertificateDaysLeft, DeadLetterCount, SealFailures, DocumentsCompleted, MailFailures, ScanFailures, WebhookFailures, EvidenceDisagreements}
 }

@@ -87,3 +87,14 @@ func Find(name string) (Function, bool) {
 	}
 	return all[i], true
 }
+
+// QueueNames returns the names of the functions that have a queue.
+func QueueNames() []string {
+	var names []string
+	for _, f := range workers() {
+		if f.Queue != nil {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}

@@ -152,7 +152,7 @@ func workers() []Function {
 			Name: Sweep, Program: SweepProgram, MemoryMB: 512, Timeout: 55 * time.Second,
 			Schedule: time.Minute,
 			Grants: slices.Concat(commits, deletesItems, queriesTable, wakesWorkflow, feeds(Scan, Webhook, Mail, Batch),
-				deletes(DocumentPrefixes()...), reads(SettingsPrefix), listsArchive, endsRetention),
+				deletes(DocumentPrefixes()...), reads(SettingsPrefix), listsArchive, endsRetention, countsDeadLetters),
 		},
 	}
 }

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
+	"strconv"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
 
 	"github.com/paraph/paraph/internal/aws/format"
 )
@@ -51,4 +53,20 @@ func (q *Queues) Hurry(ctx context.Context, function, id string) {
 	if err := q.Nudge(ctx, function, id, 0); err != nil {
 		slog.WarnContext(ctx, "due work was not queued; the sweeper will", "function", function, "id", id, "error", err)
 	}
+}
+
+// Length returns about how many messages a queue holds, with those that are being handled.
+func (q *Queues) Length(ctx context.Context, queue string) (total int, _ error) {
+	counts := []types.QueueAttributeName{
+		types.QueueAttributeNameApproximateNumberOfMessages, types.QueueAttributeNameApproximateNumberOfMessagesNotVisible,
+	}
+	answer, err := q.client.GetQueueAttributes(ctx, &sqs.GetQueueAttributesInput{QueueUrl: new(q.urlPrefix + queue), AttributeNames: counts})
+	if err != nil {
+		return 0, fmt.Errorf("count the messages in %s: %w", queue, err)
+	}
+	for _, name := range counts {
+		n, _ := strconv.Atoi(answer.Attributes[string(name)])
+		total += n
+	}
+	return total, nil
 }

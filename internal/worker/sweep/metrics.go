@@ -11,6 +11,32 @@ import (
 	"github.com/paraph/paraph/internal/topology"
 )
 
+const (
+	// reportedWait is longer than work waits between two sweeps.
+	reportedWait = 2 * time.Minute
+	// reportedDays is twice the time at which the certificate's alarm goes off.
+	reportedDays = 60
+)
+
+func reportWait(ctx context.Context, longest time.Duration) {
+	if longest >= reportedWait {
+		telemetry.Measure(ctx, topology.OverdueAge, longest.Seconds())
+	}
+}
+
+// reportDeadLetters takes the queues in turn, one a minute. That costs a tenth of an alarm on each.
+func (s sweeper) reportDeadLetters(ctx context.Context, now time.Time) {
+	queues := topology.QueueNames()
+	queue := queues[now.Unix()/60%int64(len(queues))]
+	switch dead, err := s.Queues.Length(ctx, queue+topology.DeadLetterSuffix); {
+	case err != nil:
+		slog.WarnContext(ctx, "dead letters cannot be counted", "queue", queue, "error", err)
+	case dead > 0:
+		slog.WarnContext(ctx, "a queue has dead letters", "queue", queue)
+		telemetry.Measure(ctx, topology.DeadLetterCount, float64(dead))
+	}
+}
+
 // reportCertificate reports nothing if it cannot tell, so that a passing fault of S3 does not read as an expiry.
 func (s sweeper) reportCertificate(ctx context.Context, now time.Time) {
 	live, err := s.Keys.Show(ctx, sealkey.Live)
@@ -18,5 +44,7 @@ func (s sweeper) reportCertificate(ctx context.Context, now time.Time) {
 		slog.WarnContext(ctx, "the live certificate cannot be read", "error", err)
 		return
 	}
-	telemetry.Measure(ctx, topology.CertificateDaysLeft, float64(live.DaysLeft(now)))
+	if days := live.DaysLeft(now); days < reportedDays {
+		telemetry.Measure(ctx, topology.CertificateDaysLeft, float64(days))
+	}
 }

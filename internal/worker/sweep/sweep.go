@@ -61,6 +61,7 @@ func (s sweeper) sweep(ctx context.Context) (Result, error) {
 	var shards errgroup.Group
 	shards.Go(func() error {
 		s.reportCertificate(ctx, now)
+		s.reportDeadLetters(ctx, now)
 		s.advanceWalks(ctx)
 		return nil
 	})
@@ -91,10 +92,8 @@ func (s sweeper) sweep(ctx context.Context) (Result, error) {
 		})
 	}
 	err := shards.Wait()
-	// A sweep that cannot read the index reports no age, and so counts as silent.
-	if err == nil {
-		telemetry.Measure(ctx, topology.OverdueAge, slices.Max(waited[:]).Seconds())
-	}
+	reportWait(ctx, slices.Max(waited[:]))
+	// A sweep that cannot read the index fails, which has an alarm of its own.
 	return Result{done.Load(), failed.Load()}, err
 }
 

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
 
+	"github.com/paraph/paraph/internal/aws/bus"
 	"github.com/paraph/paraph/internal/topology"
 )
 
@@ -28,33 +28,24 @@ const (
 // Queues are the dead-letter queues of one stack. Each goes by the name of its function.
 type Queues struct {
 	client    *sqs.Client
+	counter   *bus.Queues
 	urlPrefix string
 }
 
 // New opens a stack's dead-letter queues.
 func New(cfg aws.Config, queueURLPrefix string) Queues {
-	return Queues{sqs.NewFromConfig(cfg), queueURLPrefix}
-}
-
-// Names returns the functions that have a queue.
-func Names() (names []string) {
-	for _, f := range topology.Functions() {
-		if f.Queue != nil {
-			names = append(names, f.Name)
-		}
-	}
-	return names
+	return Queues{sqs.NewFromConfig(cfg), bus.NewQueues(cfg, queueURLPrefix), queueURLPrefix}
 }
 
 // Choose returns the names given, or all if none is. It refuses one that no queue has.
 func Choose(names []string) ([]string, error) {
 	for _, name := range names {
-		if !slices.Contains(Names(), name) {
-			return nil, fmt.Errorf("there is no queue %q: choose from %s", name, strings.Join(Names(), ", "))
+		if !slices.Contains(topology.QueueNames(), name) {
+			return nil, fmt.Errorf("there is no queue %q: choose from %s", name, strings.Join(topology.QueueNames(), ", "))
 		}
 	}
 	if len(names) == 0 {
-		return Names(), nil
+		return topology.QueueNames(), nil
 	}
 	return names, nil
 }
@@ -65,25 +56,10 @@ func (q Queues) deadURL(name string) *string {
 
 // Count returns about how many messages wait in a function's queue, and how many are dead.
 func (q Queues) Count(ctx context.Context, name string) (waiting, dead int, err error) {
-	if waiting, err = q.length(ctx, new(q.urlPrefix+name)); err == nil {
-		dead, err = q.length(ctx, q.deadURL(name))
+	if waiting, err = q.counter.Length(ctx, name); err == nil {
+		dead, err = q.counter.Length(ctx, name+topology.DeadLetterSuffix)
 	}
 	return waiting, dead, err
-}
-
-func (q Queues) length(ctx context.Context, url *string) (total int, _ error) {
-	counts := []types.QueueAttributeName{
-		types.QueueAttributeNameApproximateNumberOfMessages, types.QueueAttributeNameApproximateNumberOfMessagesNotVisible,
-	}
-	answer, err := q.client.GetQueueAttributes(ctx, &sqs.GetQueueAttributesInput{QueueUrl: url, AttributeNames: counts})
-	if err != nil {
-		return 0, fmt.Errorf("counting the messages: %w", err)
-	}
-	for _, name := range counts {
-		n, _ := strconv.Atoi(answer.Attributes[string(name)])
-		total += n
-	}
-	return total, nil
 }
 
 // receive polls long, since a short poll asks only some of SQS's servers and can miss messages.

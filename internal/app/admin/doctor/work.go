@@ -11,6 +11,7 @@ import (
 
 	"github.com/paraph/paraph/internal/app/admin/deadletters"
 	"github.com/paraph/paraph/internal/aws/store"
+	"github.com/paraph/paraph/internal/topology"
 )
 
 // overdueAfter gives the sweeper several rounds.
@@ -53,7 +54,7 @@ func (d doctor) concurrency(ctx context.Context) Finding {
 
 func (d doctor) queues() (checks []check) {
 	queues := deadletters.New(d.AWS, d.Settings.QueueURLPrefix)
-	for _, name := range deadletters.Names() {
+	for _, name := range topology.QueueNames() {
 		checks = append(checks, check{"queue " + name, func(ctx context.Context) Finding {
 			waiting, dead, err := queues.Count(ctx, name)
 			if err != nil {
