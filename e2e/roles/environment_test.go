@@ -14,12 +14,13 @@ import (
 
 // statedReads are the only places where a function's own code reads its environment, each with the reason.
 var statedReads = map[string]string{
-	"backend: os.Environ()":            "It fills settings.Settings, and a test in infra/ shows that the stack sets every member.",
-	`docx: os.Getenv("PATH")`:          "Lambda sets it. LibreOffice's start script needs it.",
-	"pdfium: os.Getenv(childVariable)": "The function sets it for its own child process.",
-	"pdfium: os.Getenv(CacheVariable)": "The function sets it for its own child process, and works without it.",
-	"pdfium: os.Getenv(fontVariable)":  "It is the variable of settings.FontDirectory, with the same default, for a child that reads no settings.",
-	"pdfium: os.UserCacheDir()":        "Without a home, as on Lambda, a temporary folder takes its place.",
+	"backend: os.Environ()":               "It fills settings.Settings, and a test in infra/ shows that the stack sets every member.",
+	`docx: os.Getenv("PATH")`:             "Lambda sets it. LibreOffice's start script needs it.",
+	"pdfium: os.Getenv(childVariable)":    "The function sets it for its own child process.",
+	"pdfium: os.Getenv(CacheVariable)":    "The function sets it for its own child process, and works without it.",
+	"pdfium: os.Getenv(CompiledVariable)": "The image sets it, and the function works without it.",
+	"pdfium: os.Getenv(fontVariable)":     "It is the variable of settings.FontDirectory, with the same default, for a child that reads no settings.",
+	"pdfium: os.UserCacheDir()":           "Without a home, as on Lambda, a temporary folder takes its place.",
 }
 
 var readsEnvironment = regexp.MustCompile(

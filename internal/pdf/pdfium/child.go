@@ -1,15 +1,14 @@
 package pdfium
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -17,18 +16,25 @@ import (
 	library "github.com/klippa-app/go-pdfium"
 	refusals "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/klippa-app/go-pdfium/webassembly"
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
 )
 
-// childVariable makes a process a child. Its value is the memory limit in bytes.
+// childVariable makes a process a child. Its value is the memory limit in bytes, or compileOnly.
 const childVariable = "PARAPH_PDFIUM_CHILD"
+
+// compileOnly has the process fill its cache folder and end, as when an image is built.
+const compileOnly = "compile"
 
 // init takes over a child before main or any test can run.
 func init() {
-	limit, err := strconv.Atoi(os.Getenv(childVariable))
+	task := os.Getenv(childVariable)
+	if task == compileOnly {
+		if _, err := compileInto(os.Getenv(CacheVariable), &memory{}); err != nil {
+			fmt.Fprintln(os.Stderr, "compile PDFium:", err)
+			os.Exit(1)
+		}
+		os.Exit(0)
+	}
+	limit, err := strconv.Atoi(task)
 	if err != nil {
 		return
 	}
@@ -52,7 +58,7 @@ func serve(memoryLimit int) error {
 		}
 		return replies.Encode(reply{AtPage: page})
 	}
-	engines, err := compile(m)
+	engines, err := load(m)
 	if err == nil {
 		err = limitGrowth(memoryLimit + ownMemory)
 	}
@@ -60,6 +66,7 @@ func serve(memoryLimit int) error {
 		return replies.Encode(failed(err))
 	}
 	debug.SetMemoryLimit(ownMemory)
+	atRest := heldMemory()
 	for err = replies.Encode(reply{}); err == nil; {
 		answer, failure := handle(engines, <-incoming, announce)
 		if failure = cmp.Or(m.check(), failure); failure != nil {
@@ -67,37 +74,23 @@ func serve(memoryLimit int) error {
 		}
 		m.denied = false
 		err = replies.Encode(answer)
+		if heldMemory() > atRest+spareMemory {
+			debug.FreeOSMemory()
+		}
 	}
 	return err
 }
 
 // receive ends the process when the parent ends, even in the middle of a request.
 func receive(incoming chan<- request) {
-	for decoder := gob.NewDecoder(os.Stdin); ; {
-		var r request
-		if decoder.Decode(&r) != nil {
+	in := bufio.NewReader(os.Stdin)
+	for decoder := gob.NewDecoder(in); ; {
+		r, err := readRequest(decoder, in)
+		if err != nil {
 			os.Exit(0)
 		}
 		incoming <- r
 	}
-}
-
-func compile(m *memory) (library.Pool, error) {
-	cache, err := wazero.NewCompilationCacheWithDir(os.Getenv(CacheVariable))
-	if err != nil {
-		return nil, err
-	}
-	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.NumCPU())
-	return webassembly.Init(webassembly.Config{
-		Context:  experimental.WithMemoryAllocator(ctx, m),
-		MaxTotal: 1,
-		FSConfig: fontView(),
-		RuntimeConfig: wazero.NewRuntimeConfig().
-			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-			WithCompilationCache(cache),
-		Stdout: io.Discard,
-		Stderr: io.Discard,
-	})
 }
 
 func handle(engines library.Pool, r request, announce func(page int) error) (answer reply, err error) {
@@ -121,7 +114,7 @@ func handle(engines library.Pool, r request, announce func(page int) error) (ans
 	f.document = opened.Document
 	switch r.Kind {
 	case findRequest:
-		answer, err = f.find(r.Query, r.Share)
+		answer, err = f.find(r)
 	case textRequest:
 		answer.Text, err = f.text(r.Page)
 	case textWithoutRequest:

@@ -17,7 +17,8 @@ const (
 	maxMargin   = 1.0
 )
 
-func (f file) find(q Query, part share) (reply, error) {
+func (f file) find(r request) (reply, error) {
+	q := r.Query
 	pattern, err := regexp.Compile(q.Pattern)
 	if err != nil {
 		return reply{}, err
@@ -29,13 +30,21 @@ func (f file) find(q Query, part share) (reply, error) {
 	if pages > q.MaxPages {
 		return reply{}, ErrTooManyPages
 	}
-	if part == allIfShort && pages >= longFile {
-		return reply{Long: true}, nil
+	numbers := r.Pages
+	if numbers == nil {
+		for i := range pages {
+			numbers = append(numbers, i+1)
+		}
+	}
+	if r.MayHalve && len(numbers) >= manyPages {
+		return reply{Pages: numbers}, nil
 	}
 	f.skipWidth = q.SkipWidth
 	var matches []Match
-	first, last := part.of(pages)
-	for number := first; number <= last && len(matches) < q.MaxMatches; number++ {
+	for _, number := range numbers {
+		if len(matches) >= q.MaxMatches {
+			break
+		}
 		found, err := f.findOnPage(number, pattern, q.MaxMatches-len(matches))
 		if err != nil {
 			return reply{}, err

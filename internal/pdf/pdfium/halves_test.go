@@ -10,7 +10,7 @@ import (
 )
 
 func TestALongFileIsSearchedInHalvesWithTheSameResult(t *testing.T) {
-	const pages = longFile + 1
+	const pages = manyPages + 1
 	var d pdftest.Document
 	for i := range pages {
 		d.Pages = append(d.Pages, pdftest.Page{Texts: line(72, 700, fmt.Sprintf("[%d]", i+1))})

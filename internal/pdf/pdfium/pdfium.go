@@ -60,13 +60,10 @@ type Match struct {
 
 // Find returns the matches, page by page.
 func Find(ctx context.Context, file []byte, q Query) ([]Match, error) {
-	search := request{Kind: findRequest, File: file, Query: q}
-	if len(file) <= maxHalvedBytes {
-		search.Share = allIfShort
-	}
+	search := request{Kind: findRequest, File: file, Query: q, MayHalve: len(file) <= maxHalvedBytes}
 	r, err := shared.ask(ctx, search)
-	if r.Long {
-		return shared.findInHalves(ctx, search)
+	if len(r.Pages) > 0 {
+		return shared.findInHalves(ctx, search, r.Pages)
 	}
 	return r.Matches, err
 }

@@ -5,16 +5,12 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
-	"sync"
 	"time"
 )
-
-// CacheVariable names a folder for the compiled PDFium, in place of the user's cache folder.
-const CacheVariable = "PARAPH_PDFIUM_CACHE"
 
 const maxChildren = 2
 
@@ -24,6 +20,7 @@ var shared = newPool(TimeLimit, memoryLimit)
 type pool struct {
 	timeLimit, pageTimeLimit time.Duration
 	memoryLimit              int
+	cacheFolder              func() (string, error)
 	busy                     chan struct{}
 	idle                     chan *child
 	// starting admits one start at a time, so that only the first child compiles.
@@ -31,7 +28,7 @@ type pool struct {
 }
 
 func newPool(timeLimit time.Duration, memoryLimit int) *pool {
-	return &pool{timeLimit, PageTimeLimit, memoryLimit, make(chan struct{}, maxChildren), make(chan *child, maxChildren), make(chan struct{}, 1)}
+	return &pool{timeLimit, PageTimeLimit, memoryLimit, CacheFolder, make(chan struct{}, maxChildren), make(chan *child, maxChildren), make(chan struct{}, 1)}
 }
 
 var errChildGone = errors.New("the child process ended")
@@ -88,26 +85,28 @@ func (p *pool) take(ctx context.Context) (*child, error) {
 	case c := <-p.idle:
 		return c, nil
 	default:
-		return startChild(ctx, p.memoryLimit)
+		return p.startChild(ctx)
 	}
 }
 
 // child is the parent's end of a child process.
 type child struct {
 	process  *exec.Cmd
+	in       io.Writer
 	requests *gob.Encoder
 	replies  *gob.Decoder
 }
 
-func startChild(ctx context.Context, memoryLimit int) (*child, error) {
+func (p *pool) startChild(ctx context.Context) (*child, error) {
 	program, err := os.Executable()
-	cache, cacheErr := CacheFolder()
+	cache, cacheErr := p.cacheFolder()
 	if err := errors.Join(err, cacheErr); err != nil {
 		return nil, err
 	}
 	process := exec.Command(program)
 	// The child inherits no credentials.
-	process.Env = []string{childVariable + "=" + strconv.Itoa(memoryLimit), CacheVariable + "=" + cache}
+	process.Env = []string{childVariable + "=" + strconv.Itoa(p.memoryLimit), CacheVariable + "=" + cache}
+	process.Env = append(process.Env, CompiledVariable+"="+os.Getenv(CompiledVariable))
 	process.Env = append(process.Env, fontEnvironment()...)
 	in, inErr := process.StdinPipe()
 	out, outErr := process.StdoutPipe()
@@ -117,7 +116,7 @@ func startChild(ctx context.Context, memoryLimit int) (*child, error) {
 	if err := process.Start(); err != nil {
 		return nil, err
 	}
-	c := &child{process, gob.NewEncoder(in), gob.NewDecoder(out)}
+	c := &child{process, in, gob.NewEncoder(in), gob.NewDecoder(out)}
 	ready, err := c.exchange(ctx, nil)
 	if errors.Is(err, errChildGone) { // before it saw any file, so this must not read as a file's fault
 		return nil, fmt.Errorf("pdfium: the child did not start: %s", process.ProcessState)
@@ -143,7 +142,7 @@ func (c *child) exchangeWithin(ctx context.Context, limit time.Duration, r *requ
 func (c *child) exchange(ctx context.Context, r *request) (answer reply, err error) {
 	spare := context.AfterFunc(ctx, func() { _ = c.process.Process.Kill() })
 	if r != nil {
-		err = c.requests.Encode(r)
+		err = writeRequest(c.requests, c.in, *r)
 	}
 	if err == nil {
 		err = c.replies.Decode(&answer)
@@ -163,16 +162,3 @@ func (c *child) end() {
 	_ = c.process.Process.Kill()
 	_ = c.process.Wait()
 }
-
-// CacheFolder returns where the compiled PDFium is kept. Without a home, as on Lambda, it is a new temporary
-// folder: it holds machine code, so it must not be one that another user could have filled.
-var CacheFolder = sync.OnceValues(func() (string, error) {
-	if folder := os.Getenv(CacheVariable); folder != "" {
-		return folder, nil
-	}
-	cache, err := os.UserCacheDir()
-	if folder := filepath.Join(cache, "paraph-pdfium"); err == nil && os.MkdirAll(folder, 0o700) == nil {
-		return folder, nil
-	}
-	return os.MkdirTemp("", "paraph-pdfium-")
-})

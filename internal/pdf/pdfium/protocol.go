@@ -1,8 +1,11 @@
 package pdfium
 
 import (
+	"bufio"
+	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 )
 
@@ -26,8 +29,37 @@ type request struct {
 	Query       Query
 	Page, Width int
 	Plan        Plan
-	// Share is the part of the file that a search covers.
-	Share share
+	// Pages limits a search to these. MayHalve lets the child answer with Pages of its own.
+	Pages    []int
+	MayHalve bool
+}
+
+// envelope is a request without its file, which follows as plain bytes.
+// Gob would copy the file on each side, and keep both copies for as long as the child lives.
+type envelope struct {
+	Request   request
+	FileBytes int
+}
+
+func writeRequest(encoder *gob.Encoder, out io.Writer, r request) error {
+	file := r.File
+	r.File = nil
+	if err := encoder.Encode(envelope{r, len(file)}); err != nil {
+		return err
+	}
+	_, err := out.Write(file)
+	return err
+}
+
+// readRequest needs the decoder's own reader. Given one with a buffer, a decoder reads no further than its value.
+func readRequest(decoder *gob.Decoder, in *bufio.Reader) (request, error) {
+	var e envelope
+	if err := decoder.Decode(&e); err != nil {
+		return request{}, err
+	}
+	e.Request.File = make([]byte, e.FileBytes)
+	_, err := io.ReadFull(in, e.Request.File)
+	return e.Request, err
 }
 
 type reply struct {
@@ -35,8 +67,8 @@ type reply struct {
 	AtPage int
 
 	Matches []Match
-	// Long means that nothing was searched, and that the search is to be made in halves.
-	Long    bool
+	// Pages means that nothing was searched, and that these pages are to be searched in halves.
+	Pages   []int
 	Text    string
 	Glances []Glance
 	PNG     []byte
