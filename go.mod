@@ -29,6 +29,7 @@ require (
 	github.com/coreos/go-oidc/v3 v3.22.0
 	github.com/danielgtaylor/huma/v2 v2.40.0
 	github.com/go-text/typesetting v0.3.5
+	github.com/google/btree v1.1.3
 	github.com/google/uuid v1.6.0
 	github.com/pdfcpu/pdfcpu v0.16.4
 	github.com/piglig/go-qr v1.1.0
