@@ -32,9 +32,7 @@ func (f file) find(r request) (reply, error) {
 	}
 	numbers := r.Pages
 	if numbers == nil {
-		for i := range pages {
-			numbers = append(numbers, i+1)
-		}
+		numbers = f.candidates(r.File, q.Pattern, pages)
 	}
 	if r.MayHalve && len(numbers) >= manyPages {
 		return reply{Pages: numbers}, nil
