@@ -1,10 +1,8 @@
 package pdfium
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"os"
@@ -48,32 +46,33 @@ func serve(memoryLimit int) error {
 	// Ctrl-C reaches the whole process group, and must not look like a crash while the parent finishes its work.
 	signal.Ignore(os.Interrupt)
 	incoming := make(chan request)
-	go receive(incoming)
+	parent := newWire(os.Stdin, os.Stdout)
+	go receive(parent, incoming)
 
-	replies := gob.NewEncoder(os.Stdout)
+	send := func(r reply) error { return parent.send(&r) }
 	m := &memory{limit: uint64(memoryLimit)}
 	announce := func(page int) error {
 		if err := m.check(); err != nil {
 			return err
 		}
-		return replies.Encode(reply{AtPage: page})
+		return send(reply{AtPage: page})
 	}
 	engines, err := load(m)
 	if err == nil {
 		err = limitGrowth(memoryLimit + ownMemory)
 	}
 	if err != nil {
-		return replies.Encode(failed(err))
+		return send(failed(err))
 	}
 	debug.SetMemoryLimit(ownMemory)
 	atRest := heldMemory()
-	for err = replies.Encode(reply{}); err == nil; {
+	for err = send(reply{}); err == nil; {
 		answer, failure := handle(engines, <-incoming, announce)
 		if failure = cmp.Or(m.check(), failure); failure != nil {
 			answer = failed(classify(failure))
 		}
 		m.denied = false
-		err = replies.Encode(answer)
+		err = send(answer)
 		if heldMemory() > atRest+spareMemory {
 			debug.FreeOSMemory()
 		}
@@ -82,11 +81,10 @@ func serve(memoryLimit int) error {
 }
 
 // receive ends the process when the parent ends, even in the middle of a request.
-func receive(incoming chan<- request) {
-	in := bufio.NewReader(os.Stdin)
-	for decoder := gob.NewDecoder(in); ; {
-		r, err := readRequest(decoder, in)
-		if err != nil {
+func receive(parent wire, incoming chan<- request) {
+	for {
+		var r request
+		if parent.receive(&r) != nil {
 			os.Exit(0)
 		}
 		incoming <- r
@@ -120,7 +118,11 @@ func handle(engines library.Pool, r request, announce func(page int) error) (ans
 	case textWithoutRequest:
 		answer.Text, err = f.textWithout(r.Page, r.Query.Pattern)
 	case renderRequest:
-		answer.PNG, err = f.render(r.Page, r.Width)
+		if r.Raw {
+			answer.Pixels, err = f.pixels(r.Page, r.Width)
+		} else {
+			answer.PNG, err = f.render(r.Page, r.Width)
+		}
 	case surveyRequest:
 		answer.Glances, err = f.survey(r.Plan, announce)
 	default:

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 
 	library "github.com/klippa-app/go-pdfium"
@@ -40,6 +42,29 @@ var CacheFolder = sync.OnceValues(func() (string, error) {
 	return os.MkdirTemp("", "paraph-pdfium-")
 })
 
+// Compiled reports whether a child is likely to start without compiling. It starts none.
+func Compiled() bool {
+	folder, _ := CacheFolder()
+	return len(entriesOf(folder)) > 0 || len(entriesOf(os.Getenv(CompiledVariable))) > 0
+}
+
+// entriesOf returns the paths of a cache folder's entries, from that folder.
+func entriesOf(folder string) []string {
+	if folder == "" {
+		return nil
+	}
+	names, _ := fs.Glob(os.DirFS(folder), entries)
+	return slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, ".tmp") }) // still being written
+}
+
+// removeEntries reports whether it removed any.
+func removeEntries(folder string) (removed bool) {
+	for _, name := range entriesOf(folder) {
+		removed = os.Remove(filepath.Join(folder, name)) == nil || removed
+	}
+	return removed
+}
+
 // load prepares PDFium in a child. A cache that is damaged or cannot be written costs time, and nothing else.
 func load(m *memory) (library.Pool, error) {
 	folder := os.Getenv(CacheVariable)
@@ -47,6 +72,9 @@ func load(m *memory) (library.Pool, error) {
 		linkEntries(compiled, folder)
 	}
 	engines, err := compileInto(folder, m)
+	if err != nil && removeEntries(folder) {
+		engines, err = compileInto(folder, m)
+	}
 	if err != nil {
 		return compile(wazero.NewCompilationCache(), m)
 	}
@@ -57,8 +85,7 @@ func load(m *memory) (library.Pool, error) {
 // where no entry fits, it would compile and then fail to store the result. An entry that cannot be linked is compiled.
 func linkEntries(from, to string) {
 	from, _ = filepath.Abs(from)
-	names, _ := fs.Glob(os.DirFS(from), entries)
-	for _, name := range names {
+	for _, name := range entriesOf(from) {
 		if link := filepath.Join(to, name); os.MkdirAll(filepath.Dir(link), 0o700) == nil {
 			_ = os.Symlink(filepath.Join(from, name), link)
 		}

@@ -15,7 +15,7 @@ import (
 func TestRealPagesHoldOnlyTheCharactersThatWereForeseen(t *testing.T) {
 	folder := os.Getenv("PARAPH_CORPUS")
 	corpus, _ := filepath.Glob(filepath.Join(folder, "*.pdf"))
-	faults, _ := filepath.Glob(filepath.Join(folder, "../faults/*.pdf"))
+	faults, _ := filepath.Glob(filepath.Join(folder, "../faults/*/*.pdf"))
 	var total, skipped int
 	for _, path := range slices.Concat(corpus, faults) {
 		source, err := os.ReadFile(path)

@@ -82,11 +82,15 @@ func TextWithout(ctx context.Context, file []byte, page int, pattern string) (st
 
 // Render returns a page as displayed, as a PNG. It is narrower than asked only if it would be higher than MaxPixels.
 func Render(ctx context.Context, file []byte, page, widthPixels int) ([]byte, error) {
-	if widthPixels < 1 || widthPixels > MaxPixels {
-		return nil, fmt.Errorf("pdfium: a width of %d pixels is not between 1 and %d", widthPixels, MaxPixels)
-	}
-	r, err := shared.ask(ctx, request{Kind: renderRequest, File: file, Page: page, Width: widthPixels})
+	r, err := askForPicture(ctx, request{Kind: renderRequest, File: file, Page: page, Width: widthPixels})
 	return r.PNG, err
+}
+
+func askForPicture(ctx context.Context, r request) (reply, error) {
+	if r.Width < 1 || r.Width > MaxPixels {
+		return reply{}, fmt.Errorf("pdfium: a width of %d pixels is not between 1 and %d", r.Width, MaxPixels)
+	}
+	return shared.ask(ctx, r)
 }
 
 // Warm returns once a child is ready. That takes some seconds the first time on a machine, while PDFium is compiled.

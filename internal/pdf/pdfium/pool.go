@@ -2,10 +2,8 @@ package pdfium
 
 import (
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"strconv"
@@ -91,10 +89,8 @@ func (p *pool) take(ctx context.Context) (*child, error) {
 
 // child is the parent's end of a child process.
 type child struct {
-	process  *exec.Cmd
-	in       io.Writer
-	requests *gob.Encoder
-	replies  *gob.Decoder
+	process *exec.Cmd
+	wire    wire
 }
 
 func (p *pool) startChild(ctx context.Context) (*child, error) {
@@ -116,7 +112,7 @@ func (p *pool) startChild(ctx context.Context) (*child, error) {
 	if err := process.Start(); err != nil {
 		return nil, err
 	}
-	c := &child{process, in, gob.NewEncoder(in), gob.NewDecoder(out)}
+	c := &child{process, newWire(out, in)}
 	ready, err := c.exchange(ctx, nil)
 	if errors.Is(err, errChildGone) { // before it saw any file, so this must not read as a file's fault
 		return nil, fmt.Errorf("pdfium: the child did not start: %s", process.ProcessState)
@@ -142,10 +138,10 @@ func (c *child) exchangeWithin(ctx context.Context, limit time.Duration, r *requ
 func (c *child) exchange(ctx context.Context, r *request) (answer reply, err error) {
 	spare := context.AfterFunc(ctx, func() { _ = c.process.Process.Kill() })
 	if r != nil {
-		err = writeRequest(c.requests, c.in, *r)
+		err = c.wire.send(r)
 	}
 	if err == nil {
-		err = c.replies.Decode(&answer)
+		err = c.wire.receive(&answer)
 	}
 	switch {
 	case !spare():

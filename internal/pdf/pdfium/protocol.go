@@ -1,15 +1,12 @@
 package pdfium
 
 import (
-	"bufio"
-	"encoding/gob"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 )
 
-// Parent and child exchange gob values: one reply when the child is ready, then one for each request.
+// Parent and child exchange messages: one reply when the child is ready, then one for each request.
 // Both are the same program, so the messages need no format version.
 
 type kind int
@@ -29,38 +26,14 @@ type request struct {
 	Query       Query
 	Page, Width int
 	Plan        Plan
+	// Raw asks for Pixels in place of a PNG.
+	Raw bool
 	// Pages limits a search to these. MayHalve lets the child answer with Pages of its own.
 	Pages    []int
 	MayHalve bool
 }
 
-// envelope is a request without its file, which follows as plain bytes.
-// Gob would copy the file on each side, and keep both copies for as long as the child lives.
-type envelope struct {
-	Request   request
-	FileBytes int
-}
-
-func writeRequest(encoder *gob.Encoder, out io.Writer, r request) error {
-	file := r.File
-	r.File = nil
-	if err := encoder.Encode(envelope{r, len(file)}); err != nil {
-		return err
-	}
-	_, err := out.Write(file)
-	return err
-}
-
-// readRequest needs the decoder's own reader. Given one with a buffer, a decoder reads no further than its value.
-func readRequest(decoder *gob.Decoder, in *bufio.Reader) (request, error) {
-	var e envelope
-	if err := decoder.Decode(&e); err != nil {
-		return request{}, err
-	}
-	e.Request.File = make([]byte, e.FileBytes)
-	_, err := io.ReadFull(in, e.Request.File)
-	return e.Request, err
-}
+func (r *request) bulk() *[]byte { return &r.File }
 
 type reply struct {
 	// AtPage makes this a report of progress, which the answer follows.
@@ -72,11 +45,14 @@ type reply struct {
 	Text    string
 	Glances []Glance
 	PNG     []byte
+	Pixels  pixels
 
 	// Failure is empty on success. Cause is its place in causes, or -1.
 	Failure string
 	Cause   int
 }
+
+func (r *reply) bulk() *[]byte { return &r.Pixels.Pix }
 
 var causes = []error{ErrEncrypted, ErrUnreadable, ErrTooManyPages, ErrAborted}
 
