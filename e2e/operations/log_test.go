@@ -124,8 +124,9 @@ func TestTheLogOfATroubledFlowHasIdsAndMetricsAndNothingPrivate(t *testing.T) {
 			t.Errorf("no line has %v", want)
 		}
 	}
+	testedAlone := []topology.Metric{topology.ScanFailures, topology.DeadLetterCount, topology.CertificateDaysLeft}
 	for _, metric := range topology.Metrics() {
-		if metric != topology.ScanFailures && metric != topology.DeadLetterCount { // these have tests of their own
+		if !slices.Contains(testedAlone, metric) {
 			wantMetric(t, lines, metric)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/paraph/paraph/e2e/rig"
+	"github.com/paraph/paraph/internal/aws/sealkey"
 	"github.com/paraph/paraph/internal/local"
 	"github.com/paraph/paraph/internal/pdf/pdftest"
 	"github.com/paraph/paraph/internal/settings"
@@ -40,7 +41,7 @@ func TestAScannerThatHangsUpCountsAsAScanFailure(t *testing.T) {
 	wantMetric(t, parseLog(t, log[:bytes.LastIndexByte(log, '\n')+1]), topology.ScanFailures)
 }
 
-func TestAnIdleStackReportsNoMetricUntilAQueueHasADeadLetter(t *testing.T) {
+func TestAnIdleStackReportsNoMetricUntilAQueueHasADeadLetterOrTheCertificateNearsItsEnd(t *testing.T) {
 	readLog := captureLog(t)
 	stack := rig.Own(t, local.Options{NoSweeper: true})
 	// Twice round the queues, since the wall clock can turn a minute on the way.
@@ -55,9 +56,13 @@ func TestAnIdleStackReportsNoMetricUntilAQueueHasADeadLetter(t *testing.T) {
 		t.Errorf("an idle stack reports a metric:\n%s", log)
 	}
 	rig.Must(t, stack.Backend().Queues().Nudge(t.Context(), topology.Mail+topology.DeadLetterSuffix, "lost", 0))
+	live, err := sealkey.New(stack.Backend().AWS, stack.Settings, stack.Now).Show(t.Context(), sealkey.Live)
+	rig.Must(t, err)
+	rig.Must(t, stack.MoveClock(live.Chain[0].NotAfter.Sub(stack.Now())-59*rig.Day))
 	sweepRounds()
 	lines := parseLog(t, readLog())
 	wantMetric(t, lines, topology.DeadLetterCount)
+	wantMetric(t, lines, topology.CertificateDaysLeft)
 	if !slices.ContainsFunc(lines, func(line rig.J) bool { return line["queue"] == topology.Mail }) {
 		t.Error("no line names the queue")
 	}
