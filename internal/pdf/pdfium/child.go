@@ -102,7 +102,7 @@ func handle(engines library.Pool, r request, announce func(page int) error) (ans
 	// Dropping the whole instance frees everything that the request opened, even after a trap.
 	defer func() { _ = engine.Kill() }()
 	f := file{engine: engine}
-	if r.Kind != renderRequest && r.Kind != surveyRequest {
+	if r.Kind != renderRequest && r.Kind != partRequest && r.Kind != surveyRequest {
 		r.File, f.labelled = labelLayers(r.File)
 	}
 	opened, err := engine.OpenDocument(&requests.OpenDocument{File: &r.File})
@@ -123,6 +123,12 @@ func handle(engines library.Pool, r request, announce func(page int) error) (ans
 		} else {
 			answer.PNG, err = f.render(r.Page, r.Width)
 		}
+	case partRequest:
+		answer.Pixels, err = f.part(r.Page, r.Part, r.Width)
+	case linesRequest:
+		answer, err = f.read(r.Page, r.Query.Pattern)
+	case textsRequest:
+		answer.Texts, err = f.texts(r.Span, r.Query.Pattern)
 	case surveyRequest:
 		answer.Glances, err = f.survey(r.Plan, announce)
 	default:

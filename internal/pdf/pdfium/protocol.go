@@ -18,6 +18,9 @@ const (
 	textWithoutRequest
 	renderRequest
 	surveyRequest
+	partRequest
+	linesRequest
+	textsRequest
 )
 
 type request struct {
@@ -26,6 +29,8 @@ type request struct {
 	Query       Query
 	Page, Width int
 	Plan        Plan
+	Part        Part
+	Span        Span
 	// Raw asks for Pixels in place of a PNG.
 	Raw bool
 	// Pages limits a search to these. MayHalve lets the child answer with Pages of its own.
@@ -43,6 +48,8 @@ type reply struct {
 	// Pages means that nothing was searched, and that these pages are to be searched in halves.
 	Pages   []int
 	Text    string
+	Lines   []Line
+	Texts   []string
 	Glances []Glance
 	PNG     []byte
 	Pixels  pixels
