@@ -45,6 +45,8 @@ type Preparation struct {
 	PageCount     int    `json:"page_count,omitempty"`
 	// FileStarts repeats the layout's, so that an answer needs no read from the bucket.
 	FileStarts []int `json:"file_starts,omitempty"`
+	// PageIndexes holds the hash of a working file's page index, by that file's hash. A small file has none.
+	PageIndexes map[string]string `json:"page_indexes,omitempty"`
 }
 
 // Failure is a code with a sentence that names the cause.
@@ -72,6 +74,7 @@ type Inspection struct {
 	OriginalSHA256 string
 	WorkingSHA256  string
 	Layout         *Layout
+	PageIndexes    map[string]string
 }
 
 const (
@@ -188,7 +191,7 @@ func (d *Document) RecordInspection(found Inspection, now time.Time) []Event {
 	d.enter(Ready, now)
 	p := &d.Preparation
 	p.OriginalSHA256, p.WorkingSHA256, p.PageCount = cmp.Or(p.OriginalSHA256, found.OriginalSHA256), found.WorkingSHA256, len(found.Layout.Pages)
-	p.FileStarts = found.Layout.FileStarts
+	p.FileStarts, p.PageIndexes = found.Layout.FileStarts, found.PageIndexes
 	d.Fields = slices.Clone(d.Fields)
 	if err := d.followAnchors(found.Layout); err != nil {
 		*d = unready

@@ -15,7 +15,7 @@ func (d *Document) takeFiles(from *Document, upload string) {
 	d.File, d.MoreFiles = from.File, slices.Clone(from.MoreFiles)
 	d.Preparation = Preparation{
 		Stage: Ready, Scan: ScanClean, Upload: upload, Copied: true, Since: d.UpdatedAt,
-		WorkingSHA256: p.WorkingSHA256, PageCount: p.PageCount, FileStarts: p.FileStarts,
+		WorkingSHA256: p.WorkingSHA256, PageCount: p.PageCount, FileStarts: p.FileStarts, PageIndexes: p.PageIndexes,
 	}
 	for _, o := range from.Originals() {
 		o.FileState = FileState{Clean: true, CheckedSHA256: o.CheckedSHA256}
@@ -31,7 +31,7 @@ func (d *Document) reconvert(now time.Time) {
 		}
 		d.keep(o)
 	}
-	d.Preparation.WorkingSHA256, d.Preparation.PageCount, d.Preparation.FileStarts = "", 0, nil
+	d.Preparation.WorkingSHA256, d.Preparation.PageCount, d.Preparation.FileStarts, d.Preparation.PageIndexes = "", 0, nil, nil
 	d.enter(Converting, now)
 }
 

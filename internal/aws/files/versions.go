@@ -87,6 +87,9 @@ func (f *Files) needs(d *document.Document) map[string]string {
 	if p.WorkingSHA256 != "" {
 		needed[workingKey(d.ID, p.WorkingSHA256)], needed[layoutKey(d.ID, p.WorkingSHA256)] = p.WorkingSHA256, ""
 	}
+	if p.PageIndexes[p.WorkingSHA256] != "" {
+		needed[pageIndexKey(d.ID, p.WorkingSHA256)] = ""
+	}
 	for _, s := range d.Signers {
 		if s.Status == document.HasSigned {
 			needed[marksKey(d.ID, s.MarksSHA256)] = s.MarksSHA256

@@ -69,7 +69,8 @@ var kinds = [...]row{
 	// from one, with copied originals and fields that follow their placeholders. A tombstone can be a reservation.
 	// The sender and a host have names, and the sender an organisation. A signer and someone in cc can have chosen a language.
 	// Adds the member who made it.
-	Document:     {name: "document", current: 4},
+	// 5: adds the hashes of the page indexes.
+	Document:     {name: "document", current: 5},
 	AuditEntries: {name: "audit entries", current: 1},
 	Entries:      {name: "entries", current: 1},
 	Run:          {name: "run", current: 1},

@@ -2,12 +2,45 @@ package preview
 
 import (
 	"context"
+	"errors"
+	"log/slog"
 
+	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/document"
+	"github.com/paraph/paraph/internal/pdf"
+	"github.com/paraph/paraph/internal/pdf/excerpt"
 )
+
+// wholeReads bounds how many working files a process loads at a time in order to take one page from each.
+var wholeReads = make(chan struct{}, 2)
 
 // source returns a PDF in which a page looks and reads exactly as in the working file, and the page's number in it.
 func (p *Previews) source(ctx context.Context, d *document.Document, page int) (file []byte, pageInFile int, err error) {
-	file, err = p.files.Working(ctx, d)
+	file, err = p.files.Excerpt(ctx, d, page)
+	switch {
+	case errors.Is(err, excerpt.ErrMismatch) || errors.Is(err, files.ErrNotFound):
+		slog.WarnContext(ctx, "a page could not be read by its index", "document_id", d.ID, "page", page, "error", err)
+	case !errors.Is(err, excerpt.ErrNone):
+		return file, page, err
+	}
+	file, err = p.fromWhole(ctx, d, page)
 	return file, page, err
+}
+
+// fromWhole is source without an index. A large file is still cut down, since drawing copies it several times.
+func (p *Previews) fromWhole(ctx context.Context, d *document.Document, page int) ([]byte, error) {
+	select {
+	case wholeReads <- struct{}{}:
+		defer func() { <-wholeReads }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	working, err := p.files.Working(ctx, d)
+	if err != nil || !pdf.WorthExcerpts(working, d.Preparation.PageCount) {
+		return working, err
+	}
+	if part, err := pdf.Excerpt(working, page); err == nil {
+		return part, nil
+	}
+	return working, nil
 }

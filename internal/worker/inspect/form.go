@@ -25,7 +25,8 @@ var (
 
 // addForm completes the layout with the files' own forms. If these show values, it stores a second working file
 // without them.
-func (in inspector) addForm(ctx context.Context, d *document.Document, layout *document.Layout, working []byte, parts []*pdf.Prepared) error {
+func (in inspector) addForm(ctx context.Context, d *document.Document, found *document.Inspection, working []byte, parts []*pdf.Prepared) error {
+	layout := found.Layout
 	layout.Form = formOf(parts)
 	if layout.Form == nil || len(layout.Form.Fields) == 0 || !slices.ContainsFunc(parts, func(p *pdf.Prepared) bool { return p.Blank != nil }) {
 		return nil
@@ -41,7 +42,7 @@ func (in inspector) addForm(ctx context.Context, d *document.Document, layout *d
 		return fmt.Errorf("join the files without their forms' values: %w", err)
 	}
 	layout.Form.ShownSHA256, layout.Form.BlankSHA256 = files.Hash(working), files.Hash(blank)
-	_, err = in.Files.SaveWorking(ctx, d.ID, blank, layout)
+	_, err = in.saveWorking(ctx, d.ID, blank, found)
 	return err
 }
 

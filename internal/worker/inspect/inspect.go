@@ -176,9 +176,10 @@ func (in inspector) makeWorking(ctx context.Context, d *document.Document, origi
 		return found, fmt.Errorf("list the attached files: %w", err)
 	}
 	found.Layout.NoAttachments = len(attachments) == 0
-	if err := in.addForm(ctx, d, found.Layout, working.File, parts); err != nil {
+	if err := in.addForm(ctx, d, &found, working.File, parts); err != nil {
 		return found, err
 	}
-	found.WorkingSHA256, err = in.Files.SaveWorking(ctx, d.ID, working.File, found.Layout)
+	hash, err := in.saveWorking(ctx, d.ID, working.File, &found)
+	found.WorkingSHA256 = hash
 	return found, err
 }
