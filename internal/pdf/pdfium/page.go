@@ -144,8 +144,13 @@ func (f file) render(number, width int) ([]byte, error) {
 
 // draw returns a page as displayed, as large as fits into a width and a height.
 func (f file) draw(number, width, height int) (*image.RGBA, error) {
+	return f.drawPart(number, width, height, nil)
+}
+
+// drawPart is draw for a part of the page, or for all of it if that is nil.
+func (f file) drawPart(number, width, height int, part *requests.RenderPageCrop) (*image.RGBA, error) {
 	rendered, err := f.engine.RenderPageInPixels(&requests.RenderPageInPixels{
-		Page: f.page(number), Width: width, Height: height, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT,
+		Page: f.page(number), Width: width, Height: height, Crop: part, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT,
 		RenderForm: true, // signed files keep their fields, and take marks as widgets
 	})
 	if err != nil {
