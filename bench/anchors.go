@@ -13,14 +13,26 @@ import (
 	"github.com/paraph/paraph/internal/pdf/pdftest"
 )
 
-// searchAnchors times the search as inspection makes it, on a contract with a placeholder on every twentieth page.
-func searchAnchors(ctx context.Context) (_ []row, err error) {
-	const pages, every, rounds = 200, 20, 7
-	d := contract(pages)
-	for i := every - 1; i < pages; i += every {
-		d.Pages[i].Texts = append(d.Pages[i].Texts, pdftest.Text{X: 72, Y: 100, Value: "{{paraph:1:signature}}"})
-	}
-	file := d.Bytes()
+// anchorSearch times the search as inspection makes it, on a contract with a placeholder on every so many pages.
+// A footer, unless it is empty, stands on every page.
+func anchorSearch(name string, pages, every int, footer string) measurement {
+	return measurement{[]string{name}, func(ctx context.Context) ([]row, error) {
+		d := contract(pages)
+		for i := range d.Pages {
+			page := &d.Pages[i]
+			if (i+1)%every == 0 {
+				page.Texts = append(page.Texts, pdftest.Text{X: 72, Y: 100, Value: "{{paraph:1:signature}}"})
+			}
+			if footer != "" {
+				page.Texts = append(page.Texts, pdftest.Text{X: 72, Y: 40, Value: footer})
+			}
+		}
+		return searchAnchors(ctx, name, d.Bytes(), pages/every)
+	}}
+}
+
+func searchAnchors(ctx context.Context, name string, file []byte, placeholders int) (_ []row, err error) {
+	const rounds = 7
 	folder, err := os.MkdirTemp("", "paraph-bench-")
 	if err != nil {
 		return nil, err
@@ -31,15 +43,15 @@ func searchAnchors(ctx context.Context) (_ []row, err error) {
 		return nil, err
 	}
 
-	query := pdfium.Query{Pattern: document.PlaceholderPattern("paraph"), MaxPages: pages, MaxMatches: document.MaxAnchors + 1}
+	query := pdfium.Query{Pattern: document.PlaceholderPattern("paraph"), MaxPages: document.MaxAnchorPages, MaxMatches: document.MaxAnchors + 1}
 	ours := timed(func() error {
 		matches, err := pdfium.Find(ctx, file, query)
-		if err == nil && len(matches) != pages/every {
-			return fmt.Errorf("the search found %d placeholders of %d", len(matches), pages/every)
+		if err == nil && len(matches) != placeholders {
+			return fmt.Errorf("the search found %d placeholders of %d", len(matches), placeholders)
 		}
 		return err
 	})
 	poppler := timed(func() error { return exec.CommandContext(ctx, "pdftotext", "-bbox", path, "-").Run() })
-	measured, err := sideBySide("anchors_200_pages", rounds, ours, poppler)
+	measured, err := sideBySide(name, rounds, ours, poppler)
 	return []row{measured}, err
 }
