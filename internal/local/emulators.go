@@ -55,7 +55,7 @@ func (s *Stack) startEmbedded(ctx context.Context) (_ http.Handler, err error) {
 		return nil, err
 	}
 	s.onClose(s.emulator.Close)
-	return s.forwardTo(s.emulator.URL)
+	return s.emulator, nil
 }
 
 func (s *Stack) forwardTo(endpoint string) (http.Handler, error) {
@@ -63,5 +63,10 @@ func (s *Stack) forwardTo(endpoint string) (http.Handler, error) {
 	if err != nil || upstream.Host == "" || (upstream.Scheme != "http" && upstream.Scheme != "https") {
 		return nil, fmt.Errorf("the AWS endpoint %q is not a URL, such as http://127.0.0.1:4566", endpoint)
 	}
-	return s.forwarder(upstream), nil
+	transport := &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}
+	s.onClose(func() error {
+		transport.CloseIdleConnections()
+		return nil
+	})
+	return emulator.Forwarder(upstream, transport), nil
 }

@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	stateFile    = "stack.json"
-	stateVersion = 1
+	stateFile = "stack.json"
+	// stateVersion is the format of the whole folder. In format 1, kumo's snapshots stood where the journal is now.
+	stateVersion = 2
 )
 
 // state is what a restart needs besides the emulator's data.
@@ -86,10 +87,11 @@ func (f *folder) load() error {
 	if err != nil {
 		return err
 	}
-	if json.Unmarshal(data, &f.state) != nil || f.state.Version != stateVersion {
+	if json.Unmarshal(data, &f.state) != nil || f.state.Version < 1 || f.state.Version > stateVersion {
 		return fmt.Errorf("%s is damaged or from another version of Paraph: choose another folder with --data", f.path(stateFile))
 	}
-	return nil
+	// This comes before the emulator's migration, after which an earlier release would see an empty stack.
+	return f.update(func(st *state) { st.Version = stateVersion })
 }
 
 // path returns "" for a folder in memory.

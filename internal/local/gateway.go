@@ -3,14 +3,14 @@ package local
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"io"
 	"net/http"
-	"net/http/httputil"
-	"net/url"
+	"net/http/httptest"
 
+	"github.com/google/uuid"
 	"github.com/rs/cors"
 
+	"github.com/paraph/paraph/internal/local/awsjson"
 	"github.com/paraph/paraph/internal/local/emulator"
 	"github.com/paraph/paraph/internal/local/lambdas"
 )
@@ -34,7 +34,7 @@ func (s *Stack) startAWS(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.onClose(newServer(listener, s.gateway(forward)).Close)
+	s.onClose(newServer(listener, s.gateway(http.MaxBytesHandler(s.recordingMail(forward), maxAWSRequest))).Close)
 	return nil
 }
 
@@ -60,42 +60,36 @@ func (s *Stack) gateway(forward http.Handler) http.Handler {
 	return crossOrigin.Handler(mux)
 }
 
-// forwarder reads each body in full first: kumo locks all of S3 while it reads one, so a slow upload would stall the stack.
-func (s *Stack) forwarder(upstream *url.URL) http.Handler {
-	transport := &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}
-	s.onClose(func() error {
-		transport.CloseIdleConnections()
-		return nil
-	})
+// recordingMail puts each mail in the inbox before its sender hears that it is sent.
+func (s *Stack) recordingMail(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxAWSRequest))
+		if r.URL.Path != sendEmailPath {
+			next.ServeHTTP(w, r)
+			return
+		}
+		body, err := io.ReadAll(r.Body)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		proxy := httputil.ReverseProxy{
-			Transport: transport,
-			Rewrite: func(p *httputil.ProxyRequest) {
-				p.SetURL(upstream)
-				// Signatures cover the host.
-				p.Out.Host = p.In.Host
-			},
-			ModifyResponse: func(response *http.Response) error {
-				if r.URL.Path == sendEmailPath && response.StatusCode == http.StatusOK {
-					return s.Inbox.Record(body, s.Now())
-				}
-				return nil
-			},
-			ErrorHandler: badGateway,
+		answer, err := s.sendMail(next, r, body)
+		if err == nil && answer.OK() {
+			err = s.Inbox.Record(body, s.Now())
 		}
-		proxy.ServeHTTP(w, r)
+		if err != nil {
+			answer = awsjson.Refusal(http.StatusBadGateway, "BadGateway", err.Error())
+		}
+		answer.Write(w)
 	})
 }
 
-// badGateway answers in a form whose message the SDK shows.
-func badGateway(w http.ResponseWriter, _ *http.Request, err error) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(http.StatusBadGateway)
-	_ = json.NewEncoder(w).Encode(map[string]string{"__type": "BadGateway", "message": err.Error()})
+// sendMail spares kumo, which would do nothing with a mail but hold it in memory for good, with its attachments.
+func (s *Stack) sendMail(next http.Handler, r *http.Request, body []byte) (awsjson.Answer, error) {
+	if s.options.embeds("ses") {
+		return awsjson.Success(map[string]string{"MessageId": uuid.NewString()})
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	answer := httptest.NewRecorder()
+	next.ServeHTTP(answer, r)
+	return awsjson.Answer{Status: answer.Code, Header: answer.Header(), Body: answer.Body.Bytes()}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -139,6 +140,11 @@ func (s *Stack) start(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if s.emulator != nil {
+		if err := s.emulator.Resume(); err != nil {
+			return fmt.Errorf("take up the work that was under way: %w", err)
+		}
+	}
 	s.startWorkers()
 	s.serve(front)
 	return nil
@@ -170,13 +176,7 @@ func (s *Stack) provision(ctx context.Context) (err error) {
 		s.Settings.OIDCSecretID = name + "-oidc"
 		err = errors.Join(err, provision.PutSecret(ctx, s.aws, s.Settings.OIDCSecretID, s.options.OIDCClientSecret))
 	}
-	if err := errors.Join(err, s.Settings.Check()); err != nil {
-		return err
-	}
-	if !s.options.embeds("states") {
-		return nil
-	}
-	return provision.AbortExecutions(ctx, s.aws, s.Settings.StateMachineARN)
+	return errors.Join(err, s.Settings.Check())
 }
 
 func (s *Stack) serve(front net.Listener) {
@@ -227,8 +227,7 @@ func (s *Stack) Failed() <-chan struct{} {
 	return s.emulator.Exited()
 }
 
-// Close stops the stack and its child process. All that was acknowledged is then in the data folder.
-// A repeat does nothing.
+// Close stops the stack and its child processes. A repeat does nothing.
 func (s *Stack) Close() error {
 	s.closing.Lock()
 	defer s.closing.Unlock()

@@ -25,7 +25,9 @@ func (s *Stack) startWorkers() {
 		if f.Queue != nil {
 			poller := &queues.Poller{
 				SQS: client, URL: s.Settings.QueueURLPrefix + f.Name, Function: f,
-				Runtime: s.runtime, Log: s.log, FirstRetry: 50 * time.Millisecond, Durable: s.options.DataDir != "",
+				Runtime: s.runtime, Log: s.log, FirstRetry: 50 * time.Millisecond,
+				// The embedded emulator keeps held messages by itself.
+				Durable: s.options.DataDir != "" && s.options.AWSEndpoint != "",
 			}
 			if f.Name == topology.Webhook {
 				poller.Batches = webhookBatches

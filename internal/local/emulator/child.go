@@ -1,18 +1,14 @@
 package emulator
 
 import (
-	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/sivchari/kumo"
 )
@@ -20,9 +16,9 @@ import (
 const (
 	childVariable  = "PARAPH_EMULATOR_CHILD"
 	lambdaVariable = "PARAPH_EMULATOR_LAMBDA_URL"
+	frontVariable  = "PARAPH_EMULATOR_FRONT_URL"
 	dataVariable   = "KUMO_DATA_DIR"
 	readyPrefix    = "emulator ready at "
-	saveTimeout    = 30 * time.Second
 )
 
 // canBeChild keeps a binary that never calls RunIfChild from starting copies of itself without end.
@@ -55,21 +51,18 @@ func serve(dataDir string) error {
 
 	server := kumo.NewServer()
 	http.DefaultTransport = selfCalls{
-		emulator: strings.TrimPrefix(server.URL, "http://"),
+		emulator: strings.TrimPrefix(os.Getenv(frontVariable), "http://"),
 		lambda:   strings.TrimPrefix(os.Getenv(lambdaVariable), "http://"),
 		next:     &http.Transport{MaxIdleConnsPerHost: 32},
 	}
 	fmt.Println(readyPrefix + server.URL)
 
 	_, _ = io.Copy(io.Discard, os.Stdin)
-	if dataDir == "" {
-		return nil
-	}
-	return awaitSnapshots(server.URL, dataDir)
+	return nil
 }
 
 // selfCalls carries the calls between kumo's services, which kumo addresses to its default port.
-// They stay inside this stack, whatever else listens on that port.
+// They stay inside this stack, whatever else listens on that port, and come in by the same door as all others.
 type selfCalls struct {
 	emulator, lambda string
 	next             http.RoundTripper
@@ -86,46 +79,4 @@ func (s selfCalls) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	r.Host = r.URL.Host
 	return s.next.RoundTrip(r)
-}
-
-// awaitSnapshots returns once everything acknowledged so far is on disk.
-//
-// kumo saves what has changed in rounds, one after another, and its library cannot be asked to save.
-// The round that saves a first marker includes every earlier write, and is over when a second marker appears.
-func awaitSnapshots(url, dataDir string) error {
-	deadline := time.Now().Add(saveTimeout)
-	for range 2 {
-		marker := rand.Text()
-		if err := putMarker(url, marker); err != nil {
-			return err
-		}
-		for !saved(dataDir, marker) {
-			if time.Now().After(deadline) {
-				return fmt.Errorf("could not save to %s", dataDir)
-			}
-			time.Sleep(10 * time.Millisecond)
-		}
-	}
-	return nil
-}
-
-// putMarker writes to Parameter Store, which Paraph does not use otherwise.
-func putMarker(url, marker string) error {
-	body := fmt.Sprintf(`{"Name": "saved", "Type": "String", "Overwrite": true, "Value": %q}`, marker)
-	request, err := http.NewRequest(http.MethodPost, url, strings.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/x-amz-json-1.1")
-	request.Header.Set("X-Amz-Target", "AmazonSSM.PutParameter")
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return err
-	}
-	return response.Body.Close()
-}
-
-func saved(dataDir, marker string) bool {
-	snapshot, err := os.ReadFile(filepath.Join(dataDir, "ssm.json"))
-	return err == nil && bytes.Contains(snapshot, []byte(marker))
 }

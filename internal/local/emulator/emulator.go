@@ -1,75 +1,47 @@
-// Package emulator runs kumo, an AWS emulator, in a child process of the same binary.
-// It takes a process of its own because kumo reads its settings in init and keeps its state in globals.
+// Package emulator stands in for AWS. Items, objects and work under way are in a journal, in front of kumo, which does the rest in memory.
+// kumo runs in a child process of the same binary, because it reads its settings in init and keeps its state in globals.
 package emulator
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
-	"io"
+	"net"
 	"net/http"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/credentials"
-	"github.com/gofrs/flock"
+	"github.com/paraph/paraph/internal/local/awsjson"
+	"github.com/paraph/paraph/internal/local/buckets"
+	"github.com/paraph/paraph/internal/local/table"
+	"github.com/paraph/paraph/internal/local/underway"
 )
-
-// The region and account of every emulated resource.
-const (
-	Region  = "us-east-1"
-	Account = "000000000000"
-)
-
-// Config returns an AWS configuration with dummy credentials, whose clients reach only endpoint.
-func Config(endpoint string) aws.Config {
-	return aws.Config{
-		Region:       Region,
-		BaseEndpoint: aws.String(endpoint),
-		Credentials:  credentials.NewStaticCredentialsProvider("test", "test", ""),
-		HTTPClient: plainBodies{awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
-			t.Proxy = nil
-		}).Freeze()},
-		// Emulators send no checksums, and the SDK would log a warning for each object.
-		ResponseChecksumValidation: aws.ResponseChecksumValidationWhenRequired,
-	}
-}
-
-// plainBodies hides the WriteTo of a request's body. The SDK closes the body as soon as the answer starts, and WriteTo then fails.
-// An emulator can answer before net/http has looked for the body's end, and that failure would close the connection in mid-answer.
-type plainBodies struct{ next aws.HTTPClient }
-
-func (c plainBodies) Do(r *http.Request) (*http.Response, error) {
-	if _, has := r.Body.(io.WriterTo); has && r.Body != http.NoBody {
-		r = r.WithContext(r.Context())
-		r.Body = struct{ io.ReadCloser }{r.Body}
-	}
-	return c.next.Do(r)
-}
 
 // Options configure an emulator.
 type Options struct {
-	// DataDir keeps the state across restarts. If empty, the state is in memory.
+	// DataDir keeps items, objects, keys, secrets and work under way across restarts. If empty, all is in memory.
+	// The resources that hold them have to be created at each start.
 	DataDir string
 	// LambdaURL serves Lambda's Invoke API for Step Functions. If empty, every invocation fails.
 	LambdaURL string
 }
 
-// Emulator is a running child process. It ends when its parent does, however the parent ends.
+// Emulator answers AWS calls, at URL and as a handler. A write is in the data folder before it is acknowledged.
 type Emulator struct {
 	// URL is the endpoint of every emulated service.
 	URL string
 
-	lifeline io.Closer
-	exited   chan struct{}
-	exit     error
+	kumo    *process
+	keys    awsjson.Service
+	tables  *table.Tables
+	buckets *buckets.Buckets
+	work    *underway.Work
+
+	exited     chan struct{}
+	markExited func()
+	closers    []func() error
+	close      func() error
 }
 
 // Start returns once the emulator answers. The program's main, or TestMain, must begin with RunIfChild.
@@ -77,99 +49,102 @@ func Start(ctx context.Context, o Options) (*Emulator, error) {
 	if !canBeChild {
 		return nil, errors.New("emulator: main or TestMain must begin with emulator.RunIfChild")
 	}
-	if err := awaitFolder(ctx, o.DataDir); err != nil {
-		return nil, err
+	e := &Emulator{exited: make(chan struct{})}
+	e.markExited = sync.OnceFunc(func() { close(e.exited) })
+	e.close = sync.OnceValue(func() (err error) {
+		for _, closer := range slices.Backward(e.closers) {
+			err = errors.Join(err, closer())
+		}
+		return err
+	})
+	if err := e.start(ctx, o); err != nil {
+		return nil, errors.Join(err, e.Close())
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	child := exec.Command(self)
-	child.Env = childEnvironment(o)
-	child.Stderr = os.Stderr
-	lifeline, err := child.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	output, err := child.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	if err := child.Start(); err != nil {
-		return nil, fmt.Errorf("start the emulator: %w", err)
-	}
-
-	e := &Emulator{lifeline: lifeline, exited: make(chan struct{})}
-	ready := make(chan string, 1)
-	go func() {
-		watchOutput(output, ready)
-		e.exit = child.Wait()
-		close(e.exited)
-	}()
-	select {
-	case e.URL = <-ready:
-		return e, nil
-	case <-e.exited:
-		return nil, errors.Join(errors.New("the emulator ended before it was ready"), e.exit)
-	case <-ctx.Done():
-		return nil, errors.Join(ctx.Err(), e.Close())
-	}
+	return e, nil
 }
 
-// Exited is closed when the child process has ended.
-func (e *Emulator) Exited() <-chan struct{} { return e.exited }
-
-// Close ends the emulator. Every write that it acknowledged before is in the data folder when Close returns nil.
-func (e *Emulator) Close() error {
-	e.lifeline.Close()
-	<-e.exited
-	if e.exit != nil {
-		return fmt.Errorf("emulator: %w", e.exit)
+func (e *Emulator) start(ctx context.Context, o Options) error {
+	dir := folder(o.DataDir)
+	j, closeFolder, err := dir.open(ctx)
+	if err != nil {
+		return err
 	}
+	e.onClose(closeFolder)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	e.URL = "http://" + listener.Addr().String()
+	server := &http.Server{Handler: e, ReadHeaderTimeout: time.Minute}
+	e.onClose(func() error {
+		// The server knows the listener only if the start got that far.
+		defer listener.Close()
+		return server.Close()
+	})
+
+	if e.kumo, err = e.startKumo(ctx, lambdaVariable+"="+o.LambdaURL); err != nil {
+		return err
+	}
+	if e.keys, err = e.startKeys(ctx, dir.path(keysFolder)); err != nil {
+		return err
+	}
+	if e.work, err = underway.New(j, e.kumo.call, dir != ""); err != nil {
+		return err
+	}
+	if e.buckets, err = buckets.Open(j, dir.path(contentsFolder), e.work, e.kumo.proxy); err != nil {
+		return err
+	}
+	e.tables = table.New(j, e.kumo.call)
+
+	running, stop := context.WithCancel(context.Background())
+	var watcher sync.WaitGroup
+	watcher.Go(func() { e.work.Run(running) })
+	e.onClose(func() error {
+		stop()
+		watcher.Wait()
+		return nil
+	})
+	go func() { _ = server.Serve(listener) }()
 	return nil
 }
 
-// awaitFolder waits for the child of a killed parent, which may still be saving.
-func awaitFolder(ctx context.Context, dir string) error {
-	if dir == "" {
-		return nil
+func (e *Emulator) startKumo(ctx context.Context, settings ...string) (*process, error) {
+	p, err := startProcess(ctx, append(settings, frontVariable+"="+e.URL)...)
+	if err != nil {
+		return nil, err
 	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, saveTimeout)
-	defer cancel()
-	lock := folderLock(dir)
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return fmt.Errorf("another emulator is using %s: %w", dir, err)
-	}
-	return lock.Unlock()
+	e.onClose(p.close)
+	go func() {
+		<-p.exited
+		e.markExited()
+	}()
+	return p, nil
 }
 
-func folderLock(dir string) *flock.Flock { return flock.New(filepath.Join(dir, "lock")) }
-
-func childEnvironment(o Options) []string {
-	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "KUMO_") || strings.HasPrefix(entry, "AWS_")
-	})
-	return append(inherited,
-		childVariable+"=1",
-		lambdaVariable+"="+o.LambdaURL,
-		dataVariable+"="+o.DataDir,
-		"KUMO_PERSIST_FLUSH_INTERVAL_MS=250",
-		// In a build with -race, kumo's own races, such as on a secret's time of last access, must not fail Paraph's tests.
-		// Nor need each emulator wait a second when it ends.
-		"GORACE=exitcode=0 atexit_sleep_ms=0",
-	)
-}
-
-// watchOutput reports the child's address and drops kumo's log.
-func watchOutput(output io.Reader, ready chan<- string) {
-	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if url, found := strings.CutPrefix(lines.Text(), readyPrefix); found {
-			ready <- url
-			break
-		}
+func (e *Emulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch service, _, _ := strings.Cut(r.Header.Get(awsjson.TargetHeader), "."); service {
+	case "":
+		e.buckets.ServeHTTP(w, r)
+	case strings.TrimSuffix(table.TargetPrefix, "."):
+		awsjson.Service(e.tables.Call).ServeHTTP(w, r)
+	case "TrentService", "secretsmanager":
+		e.keys.ServeHTTP(w, r)
+	default:
+		// A long poll has to end with its caller, or it would take a message that nobody gets.
+		awsjson.Service(func(target string, body []byte) (awsjson.Answer, error) {
+			return e.work.Call(e.kumo.until(r.Context()), target, body)
+		}).ServeHTTP(w, r)
 	}
-	_, _ = io.Copy(io.Discard, output)
 }
+
+// Resume takes up the messages, events and executions that were under way when the last run ended.
+// Call it once their resources are there again.
+func (e *Emulator) Resume() error { return e.work.Resume() }
+
+// Exited is closed when a child process has ended.
+func (e *Emulator) Exited() <-chan struct{} { return e.exited }
+
+// Close ends the emulator. A repeat gives the same result.
+func (e *Emulator) Close() error { return e.close() }
+
+func (e *Emulator) onClose(closer func() error) { e.closers = append(e.closers, closer) }

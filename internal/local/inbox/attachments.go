@@ -14,6 +14,9 @@ import (
 // maxAttachedBytes bounds the attachments that are kept. The oldest go first, and their messages stay.
 const maxAttachedBytes = 100 << 20
 
+// tidyAfterBytes of new attachments, the oldest are looked for. Doing that for each mail would cost more the fuller the inbox is.
+const tidyAfterBytes = maxAttachedBytes / 10
+
 // Attachment is a file in a mail. The inbox serves it at ?file=SHA256.
 type Attachment struct {
 	Filename    string `json:"filename"`
@@ -34,9 +37,12 @@ func newAttachment(filename, contentType string, content []byte) Attachment {
 type shelf struct {
 	folder   string
 	contents map[string][]byte
+	// added is how many bytes were put since keepNewest last ran.
+	added int
 }
 
-func (s shelf) put(a Attachment) error {
+func (s *shelf) put(a Attachment) error {
+	s.added += a.Size
 	if s.folder == "" {
 		s.contents[a.SHA256] = a.content
 		return nil
@@ -44,10 +50,15 @@ func (s shelf) put(a Attachment) error {
 	if err := os.MkdirAll(s.folder, 0o700); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(s.folder, a.SHA256), a.content, 0o600)
+	// An earlier mail may have the file, and a kill while it is written again would cut it short.
+	path := filepath.Join(s.folder, a.SHA256)
+	if stored, err := os.Stat(path); err == nil && stored.Size() == int64(a.Size) {
+		return nil
+	}
+	return os.WriteFile(path, a.content, 0o600)
 }
 
-func (s shelf) get(hash string) ([]byte, bool) {
+func (s *shelf) get(hash string) ([]byte, bool) {
 	if s.folder == "" {
 		content, found := s.contents[hash]
 		return content, found
@@ -57,7 +68,8 @@ func (s shelf) get(hash string) ([]byte, bool) {
 }
 
 // keepNewest removes all but the attachments of the latest messages.
-func (s shelf) keepNewest(messages []Message) error {
+func (s *shelf) keepNewest(messages []Message) error {
+	s.added = 0
 	kept, total := map[string]bool{}, 0
 	for _, message := range slices.Backward(messages) {
 		for _, a := range message.files() {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/google/renameio/v2/maybe"
 )
 
 const (
@@ -70,7 +72,7 @@ func Open(file string) (*Inbox, error) {
 			in.messages = append(in.messages, stored.Message)
 		}
 	}
-	return in, nil
+	return in, in.shelf.keepNewest(in.messages)
 }
 
 // Messages returns every message, oldest first.
@@ -98,23 +100,23 @@ func (in *Inbox) Record(request []byte, now time.Time) error {
 	}
 	for _, to := range recipients {
 		message.To, message.SentAt = to, now.UTC()
-		if err := in.save(os.O_APPEND, message); err != nil {
+		if err := in.save(appendFile, message); err != nil {
 			return err
 		}
 		in.messages = append(in.messages, message)
 	}
 	if len(in.messages) > maxMessages {
 		in.messages = slices.Clone(in.messages[len(in.messages)-keptMessages:])
-		return errors.Join(in.save(os.O_TRUNC, in.messages...), in.shelf.keepNewest(in.messages))
+		return errors.Join(in.save(maybe.WriteFile, in.messages...), in.shelf.keepNewest(in.messages))
 	}
-	if len(message.Attachments) > 0 {
+	if in.shelf.added > tidyAfterBytes {
 		return in.shelf.keepNewest(in.messages)
 	}
 	return nil
 }
 
-// save adds messages to the file with os.O_APPEND, and replaces its content with os.O_TRUNC.
-func (in *Inbox) save(mode int, messages ...Message) error {
+// save writes messages to the file, by a function that appends or replaces.
+func (in *Inbox) save(write func(string, []byte, fs.FileMode) error, messages ...Message) error {
 	if in.file == "" {
 		return nil
 	}
@@ -126,10 +128,14 @@ func (in *Inbox) save(mode int, messages ...Message) error {
 		}
 		lines = fmt.Appendf(lines, "\n%s", text)
 	}
-	file, err := os.OpenFile(in.file, mode|os.O_CREATE|os.O_WRONLY, 0o600)
+	return write(in.file, lines, 0o600)
+}
+
+func appendFile(name string, data []byte, mode fs.FileMode) error {
+	file, err := os.OpenFile(name, os.O_APPEND|os.O_CREATE|os.O_WRONLY, mode)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(lines)
+	_, err = file.Write(data)
 	return errors.Join(err, file.Close())
 }

@@ -127,6 +127,16 @@ func (j *Journal) Apply(changes ...Change) error {
 	return nil
 }
 
+// Sync forces the changes so far to the disk, without waiting for the next round.
+func (j *Journal) Sync() error {
+	j.mu.RLock()
+	defer j.mu.RUnlock()
+	if j.file == nil {
+		return nil
+	}
+	return j.file.Sync()
+}
+
 // SyncWith has another file, which a coming change refers to, forced to the disk along with the journal.
 func (j *Journal) SyncWith(path string) {
 	j.mu.Lock()

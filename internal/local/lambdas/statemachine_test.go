@@ -93,7 +93,7 @@ func (m *machine) seal() error {
 
 func (m *machine) start() (execution *string) {
 	started, err := sfn.NewFromConfig(m.cfg).StartExecution(m.t.Context(), &sfn.StartExecutionInput{
-		StateMachineArn: &m.arn, Input: aws.String(`{"document_id": "7"}`),
+		StateMachineArn: &m.arn, Name: aws.String("7-1"), Input: aws.String(`{"document_id": "7"}`),
 	})
 	m.must(err)
 	return started.ExecutionArn
@@ -144,7 +144,7 @@ func TestAWaitThatRunsOutReadsAgainAndAFailedStepIsRetried(t *testing.T) {
 	}
 }
 
-func TestNoExecutionOrTokenOutlivesARestart(t *testing.T) {
+func TestARestartRunsAnExecutionAnewWithANewToken(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, t.TempDir(), 3600)
 	execution := m.start()
@@ -152,11 +152,14 @@ func TestNoExecutionOrTokenOutlivesARestart(t *testing.T) {
 	m.must(m.emulator.Close())
 
 	m.boot()
-	m.must(provision.AbortExecutions(t.Context(), m.cfg, m.arn))
-	if status := m.end(execution); status != types.ExecutionStatusAborted {
-		t.Errorf("the execution is %s", status)
-	}
+	m.must(m.emulator.Resume())
 	if m.wake(token) == nil {
-		t.Error("the token was accepted")
+		t.Error("the old token was accepted")
+	}
+	token = <-m.tokens
+	m.signed.Store(true)
+	m.must(m.wake(token))
+	if status := m.end(execution); status != types.ExecutionStatusSucceeded {
+		t.Errorf("the execution is %s", status)
 	}
 }

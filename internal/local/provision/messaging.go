@@ -11,7 +11,6 @@ import (
 	eventtypes "github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
-	sfntypes "github.com/aws/aws-sdk-go-v2/service/sfn/types"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"github.com/paraph/paraph/internal/local/emulator"
@@ -123,26 +122,4 @@ func (s *stack) mailIdentity(ctx context.Context) error {
 	_, domain, _ := strings.Cut(mailFrom, "@")
 	_, err := sesv2.NewFromConfig(s.aws).CreateEmailIdentity(ctx, &sesv2.CreateEmailIdentityInput{EmailIdentity: &domain})
 	return unlessExists(err)
-}
-
-// AbortExecutions ends every running execution. After a restart kumo lists its earlier ones as running,
-// though nothing runs them, and no successor would be started.
-func AbortExecutions(ctx context.Context, cfg aws.Config, stateMachineARN string) error {
-	client := sfn.NewFromConfig(cfg)
-	for {
-		running, err := client.ListExecutions(ctx, &sfn.ListExecutionsInput{
-			StateMachineArn: &stateMachineARN, StatusFilter: sfntypes.ExecutionStatusRunning,
-		})
-		if err != nil || len(running.Executions) == 0 {
-			return err
-		}
-		for _, execution := range running.Executions {
-			_, err := client.StopExecution(ctx, &sfn.StopExecutionInput{
-				ExecutionArn: execution.ExecutionArn, Cause: aws.String("The local stack was restarted."),
-			})
-			if err != nil {
-				return err
-			}
-		}
-	}
 }

@@ -187,7 +187,7 @@ func (p *Poller) retry(ctx context.Context, message types.Message) {
 	p.process(ctx, p.receive(ctx, 0))
 }
 
-// putBack sends a held message anew before the stack stops, because kumo does not save held messages.
+// putBack sends a held message anew before the stack stops, so that a restart need not wait for it to become visible.
 func (p *Poller) putBack(ctx context.Context, message types.Message) {
 	_, err := p.SQS.SendMessage(ctx, &sqs.SendMessageInput{
 		QueueUrl: &p.URL, MessageBody: message.Body, MessageAttributes: message.MessageAttributes,
