@@ -14,24 +14,25 @@ const (
 	maxBytes = 4 << 20
 	// greys is enough for the edges of letters, and takes four bits a pixel.
 	greys = 16
+	// smallShare is the bytes a pixel below which a PNG shows text, so that a JPEG is not worth trying.
+	smallShare = 0.08
 )
 
 // qualities are tried in turn. Only a very tall page that is all noise gets past the first.
 var qualities = []int{80, 40, 10}
 
-// compact returns the smaller of a PNG, which suits text, and a JPEG, which suits scans and photographs.
-func compact(rendered []byte) ([]byte, error) {
-	picture, err := png.Decode(bytes.NewReader(rendered))
-	if err != nil {
+// encode returns a PNG, which suits text, or else a JPEG if that is smaller, as it is for scans and photographs.
+func encode(picture image.Image) ([]byte, error) {
+	reduced := picture
+	if grey, ok := picture.(*image.Gray); ok {
+		reduced = inFewGreys(grey)
+	}
+	var sharp bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&sharp, reduced); err != nil {
 		return nil, err
 	}
-	sharp := rendered
-	if grey, ok := inGreys(picture); ok {
-		var encoded bytes.Buffer
-		if err := png.Encode(&encoded, grey); err != nil {
-			return nil, err
-		}
-		sharp = encoded.Bytes()
+	if size := picture.Bounds().Size(); sharp.Len() <= min(int(smallShare*float64(size.X*size.Y)), maxBytes) {
+		return sharp.Bytes(), nil
 	}
 	for _, quality := range qualities {
 		var soft bytes.Buffer
@@ -39,8 +40,8 @@ func compact(rendered []byte) ([]byte, error) {
 			return nil, err
 		}
 		switch {
-		case len(sharp) <= min(soft.Len(), maxBytes):
-			return sharp, nil
+		case sharp.Len() <= min(soft.Len(), maxBytes):
+			return sharp.Bytes(), nil
 		case soft.Len() <= maxBytes:
 			return soft.Bytes(), nil
 		}
@@ -48,24 +49,18 @@ func compact(rendered []byte) ([]byte, error) {
 	return nil, errors.New("preview: the picture is too large at any quality")
 }
 
-// inGreys reduces a picture that has no colour to a few shades.
-func inGreys(picture image.Image) (*image.Paletted, bool) {
-	rgba, ok := picture.(*image.RGBA)
-	if !ok {
-		return nil, false
-	}
+func inFewGreys(grey *image.Gray) *image.Paletted {
 	const step = 255 / (greys - 1)
-	palette := make(color.Palette, greys)
-	for i := range palette {
-		palette[i] = color.Gray{Y: uint8(i * step)}
+	few := &image.Paletted{Pix: make([]uint8, len(grey.Pix)), Stride: grey.Stride, Rect: grey.Rect, Palette: make(color.Palette, greys)}
+	for i := range few.Palette {
+		few.Palette[i] = color.Gray{Y: uint8(i * step)}
 	}
-	grey := image.NewPaletted(rgba.Rect, palette)
-	for i := range grey.Pix {
-		r, g, b := rgba.Pix[4*i], rgba.Pix[4*i+1], rgba.Pix[4*i+2]
-		if max(r, g, b)-min(r, g, b) > step {
-			return nil, false
-		}
-		grey.Pix[i] = uint8((int(g) + step/2) / step)
+	var nearest [256]uint8
+	for shade := range nearest {
+		nearest[shade] = uint8((shade + step/2) / step)
 	}
-	return grey, true
+	for i, shade := range grey.Pix {
+		few.Pix[i] = nearest[shade]
+	}
+	return few
 }

@@ -1,9 +1,7 @@
 package preview
 
 import (
-	"bytes"
 	"image"
-	"image/png"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -17,11 +15,7 @@ func TestTheTallestNoisiestPictureFitsALambdaAnswer(t *testing.T) {
 	for alpha := 3; alpha < len(noise.Pix); alpha += 4 {
 		noise.Pix[alpha] = 255
 	}
-	var rendered bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&rendered, noise); err != nil {
-		t.Fatal(err)
-	}
-	small, err := compact(rendered.Bytes())
+	small, err := encode(noise)
 	if err != nil || len(small)*4/3 > 6_000_000 || http.DetectContentType(small) != "image/jpeg" {
 		t.Errorf("got %d bytes of %s, %v", len(small), http.DetectContentType(small), err)
 	}

@@ -1,10 +1,11 @@
 // Package preview shows a document's pages as they stand: as pictures with the marks made so far, as text and as a file.
-// All are made on first use and kept beside the document, so they are deleted with it.
+// Those of a signer's first screen are made ahead, and all others on first use. They are kept beside the document, and deleted with it.
 // The documents from a template share those that show nothing of their own.
 package preview
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -36,12 +37,13 @@ var errNoPage = problem.New(problem.NotFound, "preview.no_page")
 type Previews struct {
 	files        *files.Files
 	fonts        *text.Fonts
-	placeholders string // a regular expression
+	placeholders string  // a regular expression
+	visits       *visits // nil where pages are drawn ahead
 }
 
 // New makes Previews. PDFium starts only when a page is not yet stored.
 func New(bucket *files.Files, fonts *text.Fonts, prefix string) *Previews {
-	return &Previews{bucket, fonts, document.PlaceholderPattern(prefix)}
+	return &Previews{files: bucket, fonts: fonts, placeholders: document.PlaceholderPattern(prefix)}
 }
 
 // Version changes when any of a document's pictures does. It belongs in their URLs.
@@ -103,11 +105,21 @@ func onlyCovers(d *document.Document, fields []document.Field) bool {
 	})
 }
 
-// bareFingerprint is fingerprint for fields that are only covers. It has no id in it, and so is the same in every document.
-func bareFingerprint(d *document.Document, fields []document.Field) string {
-	state := fmt.Appendln(nil, format, d.Preparation.WorkingSHA256)
+// look identifies a page with these drawn fields. Until one is signed it has no id in it. So it is the same in every document
+// from a template, and before and after the commit that makes fields of placeholders.
+func look(d *document.Document, fields []document.Field) string {
+	state, fixed := fmt.Appendln(nil, format, d.Preparation.WorkingSHA256), readOnly(d)
 	for _, f := range fields {
-		state = fmt.Appendln(state, *f.Anchor)
+		switch value, isFixed := fixed[f.ID]; {
+		case marksHash(d, f) != "":
+			state = fmt.Appendln(state, f.ID, marksHash(d, f))
+		case isFixed:
+			value.Field.ID, value.Mark.FieldID = "", ""
+			encoded, _ := json.Marshal(value) // it is stored as JSON too
+			state = append(state, encoded...)
+		default:
+			state = fmt.Appendln(state, *f.Anchor)
+		}
 	}
 	return files.Hash(state)[:24]
 }
@@ -121,13 +133,9 @@ func (p *Previews) Picture(ctx context.Context, d *document.Document, page, widt
 	if !hasPage(d, page) || !slices.Contains(Widths, width) {
 		return nil, "", errNoPage
 	}
-	named := func(state string) string { return fmt.Sprintf("%d-%d-%s", page, width, state) }
-	render := func() ([]byte, error) { return p.render(ctx, d, page, width) }
-	if fields := drawnOn(d, page); d.PicturesKeptBy() != "" && onlyCovers(d, fields) {
-		data, err = p.files.SharedPreview(ctx, d, named(bareFingerprint(d, fields)), render)
-	} else {
-		data, err = p.files.Preview(ctx, d.ID, named(fingerprint(d, fields)), render)
-	}
+	fields := drawnOn(d, page)
+	name := fmt.Sprintf("%d-%d-%s", page, width, look(d, fields))
+	data, err = p.once(ctx, d, page, name, onlyCovers(d, fields), func() ([]byte, error) { return p.render(ctx, d, page, width) })
 	if err != nil {
 		return nil, "", err
 	}
@@ -145,11 +153,11 @@ func (p *Previews) render(ctx context.Context, d *document.Document, page, width
 	}
 	size := layout.Pages[page-1]
 	widest := max(1, int(float64(maxAspect*width)*size.Width/size.Height))
-	rendered, err := pdfium.Render(ctx, file, pageInFile, min(width, widest))
+	picture, err := pdfium.Draw(ctx, file, pageInFile, min(width, widest))
 	if err != nil {
 		return nil, err
 	}
-	return compact(rendered)
+	return encode(picture)
 }
 
 // finished returns a PDF in which a page is ready for PDFium: with its annotations' appearances, these of its drawn fields,
@@ -169,21 +177,10 @@ func (p *Previews) finished(ctx context.Context, d *document.Document, page int,
 	if err != nil {
 		return nil, 0, err
 	}
-	if file, err = p.stamped(file, onPage(wanted, pageInFile)); err != nil {
+	if file, err = p.stamped(file, wanted); err != nil {
 		return nil, 0, err
 	}
 	return pdf.WithSubstitutes(file, pageInFile, p.fonts), pageInFile, nil
-}
-
-// onPage moves marks to the number that their page has in another file.
-func onPage(wanted []pdf.Mark, page int) []pdf.Mark {
-	for i := range wanted {
-		wanted[i].Page = page
-		if wanted[i].Cover != nil {
-			wanted[i].Cover.Page = page
-		}
-	}
-	return wanted
 }
 
 func (p *Previews) stamped(file []byte, wanted []pdf.Mark) ([]byte, error) {
