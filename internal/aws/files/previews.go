@@ -70,3 +70,11 @@ func (f *Files) PreviewURL(ctx context.Context, documentID string, download Down
 	}
 	return f.downloadURL(ctx, f.in(key), download.Disposition)
 }
+
+// Connect opens a connection to the bucket, by asking for a preview that no document has.
+func (f *Files) Connect(ctx context.Context) error {
+	if _, _, err := f.read(ctx, f.in(previewKey("none", "none"))); !errors.Is(err, ErrNotFound) {
+		return err
+	}
+	return nil
+}

@@ -28,9 +28,15 @@ import (
 )
 
 // New makes the function behind one group of pages.
-func New(b *backend.Backend) (lambda.Handler, error) { return With(post.Guard{})(b) }
+func New(b *backend.Backend) (lambda.Handler, error) {
+	if b.Settings.Function == topology.SigningPage {
+		wait := connect(b)
+		defer wait()
+	}
+	return With(post.Guard{})(b)
+}
 
-// With is New with another guard on webhook URLs.
+// With is New with another guard on webhook URLs. It calls nothing.
 func With(guard post.Guard) backend.Program {
 	return func(b *backend.Backend) (lambda.Handler, error) {
 		handler, err := pages(b, guard)
@@ -80,7 +86,7 @@ func signingPages(b *backend.Backend) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sign.Handler(b.Settings, service, previews, services.Brands(b), b.Now), nil
+	return sign.Handler(b.Settings, service, previews.ForVisitors(b.Now), services.Brands(b), b.Now), nil
 }
 
 // Previews returns what draws the pages of documents.
