@@ -22,6 +22,12 @@ func TestTheFunctionsWorkInTheirImages(t *testing.T) {
 	for _, name := range buildImages(t) {
 		t.Run(name+" is confined as on Lambda", func(t *testing.T) { wantConfined(t, name) })
 	}
+	for _, program := range []topology.Program{topology.InspectProgram, topology.WebProgram} {
+		t.Run(string(program)+" finds PDFium compiled", func(t *testing.T) {
+			// The folder cannot be written, so this fails unless it holds an entry that fits and that this user may read.
+			shell(t, imageName(program), `PARAPH_PDFIUM_CHILD=compile PARAPH_PDFIUM_CACHE="$PARAPH_PDFIUM_COMPILED" /var/task/bootstrap`)
+		})
+	}
 	t.Run("LibreOffice finds its font cache", func(t *testing.T) {
 		if made := shell(t, imageName(topology.ConvertProgram), "HOME=/tmp fc-list >/dev/null && find /tmp -type f"); made != "" {
 			t.Errorf("the image's cache is stale, so every conversion would read every font to make:\n%s", made)
