@@ -34,7 +34,8 @@ func (s *Stack) startAWS(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.onClose(newServer(listener, s.gateway(http.MaxBytesHandler(s.recordingMail(forward), maxAWSRequest))).Close)
+	s.AWSGateway = s.gateway(http.MaxBytesHandler(s.recordingMail(forward), maxAWSRequest))
+	s.onClose(newServer(listener, s.AWSGateway).Close)
 	return nil
 }
 

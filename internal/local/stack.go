@@ -83,8 +83,10 @@ type Stack struct {
 	CA, TestCA []byte
 	// AWSEndpoint is the gateway through which every AWS call goes.
 	AWSEndpoint string
-	Settings    settings.Settings
-	Inbox       *inbox.Inbox
+	// AWSGateway answers at AWSEndpoint. A test that makes very many calls can spare them the socket.
+	AWSGateway http.Handler
+	Settings   settings.Settings
+	Inbox      *inbox.Inbox
 
 	options  Options
 	log      *slog.Logger

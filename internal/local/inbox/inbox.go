@@ -82,6 +82,18 @@ func (in *Inbox) Messages() []Message {
 	return slices.Clone(in.messages)
 }
 
+// Latest returns the newest message to an address, or an empty one. Unlike Messages, it copies no others.
+func (in *Inbox) Latest(to string) Message {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	for _, message := range slices.Backward(in.messages) {
+		if message.To == to {
+			return message
+		}
+	}
+	return Message{}
+}
+
 // Record adds the mail in the body of an SESv2 SendEmail request, once for each recipient.
 func (in *Inbox) Record(request []byte, now time.Time) error {
 	message, recipients, err := parseSendEmail(request)
