@@ -45,7 +45,7 @@ func wantInEvidence(t *testing.T, doc *rig.Document, hashes ...string) {
 
 func TestDocumentsFromATemplateShareItsPicturesAndOutliveIt(t *testing.T) {
 	t.Parallel()
-	stack := rig.Shared(t)
+	stack := rig.Own(t, local.Options{})
 	owner := stack.NewAccount().Live
 	lease, rules := anchoredFile(anchoredPage("", "Lease", "{{svc:signature:1}}", "", "", "", "", "", "{{svc:custom_text:1:name=rent}}")), pageSaying("House rules")
 	source := owner.CreateAndSend(rig.With(anchoredEnvelope("", 1), rig.Named("lease.pdf", "rules.pdf"))).UploadAll(lease, rules)
@@ -67,13 +67,14 @@ func TestDocumentsFromATemplateShareItsPicturesAndOutliveIt(t *testing.T) {
 		rig.WantEventCount(t, first, event, 0)
 	}
 	kept, one, other := previewOf(t, stack, owner.Document(template.ID)), previewOf(t, stack, first), previewOf(t, stack, second)
-	bare := one.picture(1)
-	if unlikePixels(bare, other.picture(1))+unlikePixels(bare, kept.picture(1)) > 0 || len(kept.stored()) != 1 || len(one.stored())+len(other.stored()) > 0 {
+	stack.Settle()
+	bare, shared := one.picture(1), kept.stored()
+	if unlikePixels(bare, other.picture(1))+unlikePixels(bare, kept.picture(1)) > 0 || strings.Count(strings.Join(shared, " "), "/1-800-") != 1 || len(one.stored())+len(other.stored()) > 0 {
 		t.Errorf("the template keeps %v, and its documents %v and %v", kept.stored(), one.stored(), other.stored())
 	}
 	link := first.Link(0)
 	link.Submit(rig.J{"consent": true, "fields": []rig.J{{"id": link.Open().Text("fields.0.id"), "text": "Jo Tenant"}}}).Expect(http.StatusOK)
-	if unlikePixels(bare, one.picture(1)) == 0 || len(kept.stored()) != 1 {
+	if unlikePixels(bare, one.picture(1)) == 0 || len(kept.stored()) != len(shared) {
 		t.Errorf("a signature is not shown, or is kept with the template: %v", kept.stored())
 	}
 	wantCounts(t, rig.TextBeforeCertificate(t, first.Sealed()), map[string]int{"Jo Tenant": 1, "900 EUR": 1, "Signer 1": 0, "svc": 0})
@@ -84,6 +85,7 @@ func TestDocumentsFromATemplateShareItsPicturesAndOutliveIt(t *testing.T) {
 		t.Errorf("the replaced template has %v", keys)
 	}
 	wantCounts(t, pdftest.ExtractText(t, rig.WorkingFileOf(t, template.Send(template.Use()))), map[string]int{"Another lease": 1})
+	stack.Settle()
 	owner.Do(http.MethodDelete, template.Path, nil).Expect(http.StatusNoContent)
 	owner.Post(template.Path+"/send", template.Use()).Expect(http.StatusNotFound)
 	rig.Must(t, stack.Backend().Files.Purge(t.Context(), template.ID))

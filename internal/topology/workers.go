@@ -105,8 +105,9 @@ func workers() []Function {
 			Grants: slices.Concat(readsKnown(ConvertPrefix), writes(InspectPrefix), deletes(ConvertPrefix)),
 		},
 		{
+			// It also draws the pages that signers see first, since it has the fonts and a warm PDFium.
 			Name: Inspect, Program: InspectProgram, MemoryMB: 3008, Timeout: 4 * time.Minute, NeedsFonts: true,
-			Queue: &Queue{BatchSize: 1, MaxConcurrency: 10, Prefix: InspectPrefix},
+			Queue: &Queue{BatchSize: 1, MaxConcurrency: 10, Prefix: InspectPrefix, Pattern: changesFor(Inspect)},
 			Grants: slices.Concat(commits, reads(ScanPrefix, InspectPrefix, DocumentPrefix), writes(DocumentPrefix),
 				deletes(UploadPrefix, InspectPrefix)),
 		},

@@ -81,16 +81,29 @@ func NewChange(d *document.Document, entries []audit.Entry, reindex bool) Change
 	if reindex {
 		c.For[topology.SearchIndex] = true
 	}
+	if slices.ContainsFunc(c.Events, func(e Event) bool { return bringsNewPages(d, e.Type) }) {
+		c.For[topology.Inspect] = true
+	}
 	if d.Mode == account.Test {
 		delete(c.For, topology.Mail)
 	}
 	return c
 }
 
-// Acknowledgers returns the consumers that the outbox waits for. The workflow is not one:
-// a document that needs it is due in its own right.
+// bringsNewPages reports whether somebody is about to see pages that may not be drawn yet.
+func bringsNewPages(d *document.Document, event document.EventType) bool {
+	if d.IsTemplate() {
+		return event == document.DocumentCreated && d.Reuse.Frozen == nil
+	}
+	return d.Status == document.Pending && (event == document.SignerActivated || event == document.SignerSigned)
+}
+
+// Acknowledgers returns the consumers that the outbox waits for. The workflow is not one: a document that needs it
+// is due in its own right. Nor is inspection: a page that it has not drawn is drawn when it is asked for.
 func (c Change) Acknowledgers() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.For)), func(name string) bool { return name == topology.WorkflowWake })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.For)), func(name string) bool {
+		return name == topology.WorkflowWake || name == topology.Inspect
+	})
 }
 
 // Bus is Paraph's event bus.

@@ -17,5 +17,5 @@ func New(b *backend.Backend) (lambda.Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("loading the fonts: %w", err)
 	}
-	return inspect.Handler(inspect.Deps{Store: b.Store, Files: b.Files, Fonts: fonts, Prefix: b.Settings.Prefix}), nil
+	return inspect.Handler(inspect.Deps{Store: b.Store, Files: b.Files, Fonts: fonts, Prefix: b.Settings.Prefix, Now: b.Now}), nil
 }

@@ -59,6 +59,13 @@ func (p *Previews) DrawAhead(ctx context.Context, d *document.Document, page int
 	return nil
 }
 
+// While returns Previews that ask wanted before they store anything, and give up with its error.
+func (p *Previews) While(wanted func(context.Context) error) *Previews {
+	asking := *p
+	asking.wanted = wanted
+	return &asking
+}
+
 // visits is what decides whether a request waits for a page.
 type visits struct {
 	now      func() time.Time
@@ -90,7 +97,11 @@ func (p *Previews) once(ctx context.Context, d *document.Document, page int, nam
 		if time.Now().Before(deadline) && p.worthWaitingFor(d, page) {
 			return nil, errOnItsWay
 		}
-		return produce()
+		made, err := produce()
+		if err == nil && p.wanted != nil {
+			err = p.wanted(ctx)
+		}
+		return made, err
 	}
 	for ; ; time.Sleep(poll) {
 		if shared {

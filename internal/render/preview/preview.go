@@ -39,6 +39,7 @@ type Previews struct {
 	fonts        *text.Fonts
 	placeholders string  // a regular expression
 	visits       *visits // nil where pages are drawn ahead
+	wanted       func(context.Context) error
 }
 
 // New makes Previews. PDFium starts only when a page is not yet stored.

@@ -1,4 +1,5 @@
 // Package inspect proves that clean files can be sealed before anyone is invited, and makes the working file of them.
+// It also draws the pages that signers see first.
 package inspect
 
 import (
@@ -28,13 +29,15 @@ type Deps struct {
 	Fonts *text.Fonts
 	// Prefix stands for the service in anchors.
 	Prefix string
+	Now    func() time.Time
 }
 
 type inspector struct{ Deps }
 
-// Handler inspects each file that arrives on the queue.
+// Handler inspects each file that arrives on the queue, and draws pages for each change.
 func Handler(deps Deps) lambda.Handler {
-	return queue.Handlers{Copy: inspector{deps}.onCopy}.Handler()
+	in := inspector{deps}
+	return queue.Handlers{Copy: in.onCopy, Change: in.onChange}.Handler()
 }
 
 // onCopy takes one file, so that no run grows with the number of files. The run that checks the last one joins them.
@@ -84,6 +87,8 @@ func (in inspector) advance(ctx context.Context, d *document.Document, index int
 		return false, nil
 	case err != nil:
 		return false, err
+	default:
+		in.drawFirstPage(ctx, d, found)
 	}
 	_, err = in.commit(ctx, d, func(d *document.Document, now time.Time) ([]document.Event, error) {
 		if rejected {
