@@ -95,9 +95,6 @@ func (p *Process) Invoke(ctx context.Context, event []byte) (Response, error) {
 	}
 }
 
-// ID returns the operating system's number for the process.
-func (p *Process) ID() int { return p.command.Process.Pid }
-
 // Close ends the process. Its log is complete when Close returns.
 func (p *Process) Close() error {
 	// Kill fails only for a process that has ended already.
