@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os/exec"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -28,6 +29,9 @@ type Process struct {
 	events   chan []byte
 	outcomes chan outcome
 	exited   chan struct{}
+	// ready is closed by markReady, when the process first asks for an event.
+	ready     chan struct{}
+	markReady func()
 }
 
 // Response is what a function posted as its answer.
@@ -49,8 +53,9 @@ func Start(binary string, f topology.Function, environment map[string]string, lo
 	}
 	p := &Process{
 		function: f, command: exec.Command(binary),
-		events: make(chan []byte, 1), outcomes: make(chan outcome, 1), exited: make(chan struct{}),
+		events: make(chan []byte, 1), outcomes: make(chan outcome, 1), exited: make(chan struct{}), ready: make(chan struct{}),
 	}
+	p.markReady = sync.OnceFunc(func() { close(p.ready) })
 	p.command.Stdout, p.command.Stderr, p.command.WaitDelay = log, log, time.Second
 	p.command.Env = []string{
 		"AWS_LAMBDA_RUNTIME_API=" + listener.Addr().String(),
@@ -82,6 +87,18 @@ func Start(binary string, f topology.Function, environment map[string]string, lo
 	return p, nil
 }
 
+// Ready waits until the process has started, and asks for its first event.
+func (p *Process) Ready(ctx context.Context) error {
+	select {
+	case <-p.ready:
+		return nil
+	case <-p.exited:
+		return fmt.Errorf("%s did not start: %s", p.function.Name, p.command.ProcessState)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 // Invoke hands the function an event and waits for its answer. Once ctx has ended, only Close is of use.
 func (p *Process) Invoke(ctx context.Context, event []byte) (Response, error) {
 	p.events <- event
@@ -104,6 +121,7 @@ func (p *Process) Close() error {
 }
 
 func (p *Process) serveNext(w http.ResponseWriter, r *http.Request) {
+	p.markReady()
 	select {
 	case event := <-p.events:
 		deadline := time.Now().Add(p.function.Timeout)
