@@ -41,6 +41,7 @@ var measurements = []measurement{
 	{[]string{"seal_memory_50_mb"}, sealMemory},
 	{[]string{"seal_at_10x"}, sealTimeAtTenTimes},
 	{[]string{"seal_memory_at_10x"}, sealMemoryAtTenTimes},
+	{memoryRows(), memoryOfFunctions},
 	anchorSearch("anchors_200_pages", 200, 20, ""),
 	anchorSearch("anchors_among_braces", 200, 20, "Form {A-17}"),
 	anchorSearch("anchors_on_every_page", 100, 1, ""),
@@ -55,7 +56,7 @@ var measurements = []measurement{
 }
 
 // targets has an entry for each row that has a target.
-var targets = map[string]target{
+var targets = withMemoryTargets(map[string]target{
 	"seal_10_pages":         timesFaster(6),
 	"seal_200_pages":        timesFaster(6),
 	"seal_25_mb":            timesFaster(3),
@@ -70,7 +71,7 @@ var targets = map[string]target{
 	"template_send":         atMostTimes(0.5),
 	"template_send_calls":   atMostTimes(0.5),
 	"template_send_time":    atMostTimes(0.5),
-}
+})
 
 func main() {
 	emulator.RunIfChild()

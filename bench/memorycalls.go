@@ -211,7 +211,7 @@ func (s *realStack) sign(link string, given func() []byte) {
 	fields, _ := s.request(http.MethodGet, link, nil, "Accept", "application/json").at("fields").([]any)
 	for _, field := range fields {
 		id := field.(object)["id"].(string)
-		switch field.(object)["type"] {
+		switch field.(object)["field_type"] {
 		case "signature":
 			entered = append(entered, object{"id": id, "image_png": given()})
 		case "custom_text":

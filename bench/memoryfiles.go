@@ -38,7 +38,7 @@ func (s *realStack) grainyPage() []byte {
 		_, _ = random.Read(plane) // it never fails
 	}
 	var encoded bytes.Buffer
-	s.check(jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 62}))
+	s.check(jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 40}))
 	return encoded.Bytes()
 }
 

@@ -54,7 +54,7 @@ var scenarios = []scenario{
 func signers(n int, types ...string) []object {
 	return each(n, func(i int) object {
 		return object{"email": fmt.Sprintf("signer-%d@example.com", i+1), "name": fmt.Sprint("Signer ", i+1), "fields": each(len(types), func(j int) object {
-			return object{"type": types[j], "page": i + 1, "x": 72, "y": 20 + 80*(j%10), "width": 320, "height": 80}
+			return object{"field_type": types[j], "page": i + 1, "x": 72, "y": 20 + 80*(j%10), "width": 320, "height": 80}
 		})}
 	})
 }
@@ -99,11 +99,20 @@ func (s *realStack) edit(file []byte, pages int) {
 	}
 }
 
+// addSigner adds a signer and their fields to the document in use, and returns the signer's id.
+func (s *realStack) addSigner(signer object) string {
+	id := s.call("create-signer", object{"email": signer["email"], "name": signer["name"]}).text("id")
+	for _, field := range signer["fields"].([]object) {
+		field["signer_id"] = id
+		s.call("create-field", field)
+	}
+	return id
+}
+
 // sendDraft gives the document in use two signers, of whom the first has these fields.
 func (s *realStack) sendDraft(types ...string) reply {
-	for _, signer := range []object{signers(1, types...)[0], {"email": "last@example.com", "fields": signers(1, "signature")[0]["fields"]}} {
-		s.call("create-signer", signer)
-	}
+	s.addSigner(signers(1, types...)[0])
+	s.addSigner(object{"email": "last@example.com", "name": "Last Signer", "fields": signers(1, "signature")[0]["fields"]})
 	return s.call("send-document", object{})
 }
 
@@ -186,7 +195,7 @@ func largestBatches(s *realStack) {
 	for i, field := range signer["fields"].([]object) {
 		field["name"] = headings[i]
 	}
-	s.call("create-signer", signer)
+	s.addSigner(signer)
 	s.ids["template"] = s.call("create-template", object{"document_id": s.ids["document"], "name": "Order", "roles": []string{"Buyer"}}).text("id")
 
 	table, csv := [][]string{headings}, strings.Builder{}
@@ -221,25 +230,19 @@ func largestBatches(s *realStack) {
 	s.dashboard(http.MethodGet, "/app/batches/{batch_id}/results", nil)
 }
 
-// fullestDraft makes the document in use, and returns its signers' ids.
-func (s *realStack) fullestDraft(file []byte) []string {
-	s.create("create-document", fullestCover(), file)
-	all := fullestSigners()
-	return each(mostSigners, func(i int) string { return s.call("create-signer", all[i]).text("id") })
-}
-
 func largestDraft(s *realStack) {
-	ids := s.fullestDraft(paddedContract(mostSigners, largestFile))
-	last := fullestSigners()[mostSigners-1]
+	s.create("create-document", fullestCover(), paddedContract(mostSigners, largestFile))
+	all := fullestSigners()
+	ids := each(mostSigners, func(i int) string { return s.addSigner(all[i]) })
 	s.ids["signer"] = ids[mostSigners-1]
 	s.call("delete-signer", nil)
-	ids[mostSigners-1] = s.call("create-signer", last).text("id")
+	ids[mostSigners-1] = s.addSigner(all[mostSigners-1])
 	s.call("reorder-signers", object{"signer_ids": ids})
 	s.ids["signer"], s.ids["field"] = ids[0], s.call("list-fields", nil).text("0.id")
 	s.call("update-signer", object{"name": "First Signer"})
 	s.call("update-field", object{"x": 80})
 	s.call("delete-field", nil)
-	s.call("create-field", object{"signer_id": ids[0], "type": "signature", "page": 1, "x": 72, "y": 20, "width": 180, "height": 50})
+	s.call("create-field", object{"signer_id": ids[0], "field_type": "signature", "page": 1, "x": 72, "y": 20, "width": 180, "height": 50})
 	s.repeat("get-document list-signers list-fields get-form")
 
 	roles := each(mostSigners, func(i int) string { return fmt.Sprint("Role ", i+1) })
@@ -270,13 +273,13 @@ func largestDraft(s *realStack) {
 
 var confirmationLink = regexp.MustCompile(`http://\S+/public/confirm/[\w-]+`)
 
-// longestLists has a whole page of the fullest documents, and many small ones.
+// longestLists has a whole page of documents with the most metadata, and many small ones.
 func longestLists(s *realStack) {
 	const longestPage = 1000
 	copies := meteredStack{Stack: s.Stack}
 	s.create("create-document", object{}, pdftest.Simple(1))
 	s.check(copies.copyDocument(s.ctx, s.ids["document"], manyDocuments-longestPage))
-	s.fullestDraft(pdftest.Simple(mostSigners))
+	s.create("create-document", fullestCover(), pdftest.Simple(1))
 	s.check(copies.copyDocument(s.ctx, s.ids["document"], longestPage))
 	s.call(fmt.Sprint("list-documents?limit=", longestPage), nil)
 	s.call("list-documents", nil)

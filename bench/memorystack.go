@@ -176,7 +176,7 @@ func (in *instance) start() (*runtimeapi.Process, error) {
 	environment := own.Environment()
 	maps.Copy(environment, map[string]string{
 		"AWS_ENDPOINT_URL": in.stack.AWSEndpoint, "AWS_REGION": emulator.Region, "AWS_EC2_METADATA_DISABLED": "true",
-		"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", pdfium.CacheVariable: cache,
+		"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", pdfium.CompiledVariable: cache,
 	})
 	return runtimeapi.Start(functionBinaries+string(in.Program), in.Function, environment, errorLines{})
 }

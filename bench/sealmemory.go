@@ -26,7 +26,7 @@ func (w workload) complete(s *realStack) {
 	invited := each(w.signers, func(i int) object {
 		return object{"email": fmt.Sprintf("signer-%d@example.com", i+1), "fields": each(len(types), func(j int) object {
 			m := typedMarks(i + 1)[j]
-			return object{"type": types[j], "page": m.Page, "x": m.X, "y": m.Y, "width": m.Width, "height": m.Height}
+			return object{"field_type": types[j], "page": m.Page, "x": m.X, "y": m.Y, "width": m.Width, "height": m.Height}
 		})}
 	})
 	document := s.send(invited, paddedContract(w.pages, w.size))
