@@ -89,11 +89,20 @@ func (s *Store) Login(ctx context.Context, token string) (Pass, error) {
 // ExchangeLogin uses up a login link and stores a session, both or neither. For all but the first caller it returns ErrNotFound.
 func (s *Store) ExchangeLogin(ctx context.Context, loginToken string, login Pass, sessionToken string, session Pass) error {
 	login.Used = true
-	err := s.apply(ctx, s.put(passItem(loginKey(loginToken), 2, login)), s.put(passItem(sessionKey(sessionToken), 1, session)))
-	if errors.Is(err, ErrConflict) {
-		return ErrNotFound
-	}
-	return err
+	return untilSettled(ctx, func() error {
+		err := s.apply(ctx, s.put(passItem(loginKey(loginToken), 2, login)), s.put(passItem(sessionKey(sessionToken), 1, session)))
+		if !errors.Is(err, ErrConflict) {
+			return err
+		}
+		// A conflict need not be another caller's doing: the table may be busy, or this write may have met its own first attempt.
+		if _, err := s.Session(ctx, sessionToken); !errors.Is(err, ErrNotFound) {
+			return err
+		}
+		if _, err := s.Login(ctx, loginToken); err != nil {
+			return err
+		}
+		return ErrConflict
+	})
 }
 
 // Session returns a session that has not expired, or ErrNotFound.
