@@ -2,28 +2,52 @@ package rig
 
 import (
 	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
+	"crypto/tls"
 	"crypto/x509"
 	"fmt"
 	"io"
 	stdlog "log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
-// receiverRoots trusts the one certificate that every Receiver shows. It is good for 127.0.0.1 and *.example.com.
-var receiverRoots = sync.OnceValue(func() *x509.CertPool {
-	server := httptest.NewTLSServer(nil)
-	defer server.Close()
-	roots := x509.NewCertPool()
-	roots.AddCert(server.Certificate())
-	return roots
+// receiverCertificate is the one that every Receiver shows. With httptest's own, which is RSA, a handshake costs as much as the rest of a delivery.
+var receiverCertificate = sync.OnceValue(func() tls.Certificate {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		panic(err)
+	}
+	template := &x509.Certificate{
+		DNSNames: []string{"example.com", "*.example.com"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1), net.IPv6loopback},
+		NotBefore: time.Unix(0, 0), NotAfter: time.Now().AddDate(100, 0, 0),
+	}
+	encoded, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	if err != nil {
+		panic(err)
+	}
+	leaf, err := x509.ParseCertificate(encoded)
+	if err != nil {
+		panic(err)
+	}
+	return tls.Certificate{Certificate: [][]byte{encoded}, PrivateKey: key, Leaf: leaf}
 })
+
+func receiverRoots() *x509.CertPool {
+	roots := x509.NewCertPool()
+	roots.AddCert(receiverCertificate().Leaf)
+	return roots
+}
 
 // Receiver is an integrator's webhook endpoint: a TLS server on loopback that every stack of this package trusts.
 // A stack of a test's own reaches it with AllowLocalWebhooks.
@@ -48,6 +72,7 @@ func NewReceiver(t testing.TB) *Receiver {
 	r := (&Receiver{t: t}).Answer(http.StatusNoContent)
 	server := httptest.NewUnstartedServer(http.HandlerFunc(r.serve))
 	server.Config.ErrorLog = stdlog.New(log(), "", 0)
+	server.TLS = &tls.Config{Certificates: []tls.Certificate{receiverCertificate()}}
 	server.StartTLS()
 	t.Cleanup(server.Close)
 	r.URL = server.URL + "/hook"
