@@ -25,7 +25,7 @@ func rowAddress(index int) string { return fmt.Sprintf("row-%d@example.com", ind
 // addBatch makes the template before the faults begin.
 func (r *run) addBatch(rows int) {
 	owner := r.stack.NewAccount()
-	b := &batchStory{story: &story{run: r, name: "batch", key: owner.Live.Key}, template: owner.Live.Template("Waiver", []string{"Guest"})}
+	b := &batchStory{story: &story{run: r, name: "batch", kind: kind{name: "of rows"}, key: owner.Live.Key}, template: owner.Live.Template("Waiver", []string{"Guest"})}
 	for i := range rows {
 		b.rows = append(b.rows, rig.J{"signers": []rig.J{{"role": "Guest", "email": rowAddress(i)}}})
 	}

@@ -25,7 +25,10 @@ const (
 	pastRetries = ", seen by Paraph's code"
 )
 
-var errInjected = errors.New("injected fault: connection reset")
+// injected is in the text of every error that the layer causes.
+const injected = "injected fault"
+
+var errInjected = errors.New(injected + ": connection reset")
 
 // callFault strikes a call's first attempt or, if it is lasting, all of them.
 type callFault struct {

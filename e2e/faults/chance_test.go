@@ -41,13 +41,15 @@ type tally struct {
 	counts map[string]int
 }
 
-func (t *tally) add(name string) {
+func (t *tally) add(name string) { t.addMany(name, 1) }
+
+func (t *tally) addMany(name string, n int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.counts == nil {
 		t.counts = map[string]int{}
 	}
-	t.counts[name]++
+	t.counts[name] += n
 }
 
 func (t *tally) of(name string) int {

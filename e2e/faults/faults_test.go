@@ -4,26 +4,30 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"log/slog"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/paraph/paraph/e2e/rig"
+	"github.com/paraph/paraph/internal/telemetry"
 )
 
 const (
-	quickDocuments = 24
-	quickRows      = 20
-	// documentsPerStack keeps the table small, since the emulator reads all of it for each query.
-	documentsPerStack = 100
-	patience          = 2 * time.Minute
+	quickRows = 20
+	// pyHankoEvery is the number of documents for each seal that a second validator checks.
+	pyHankoEvery = 200
+	// shownHistories bounds what one failed stack prints.
+	shownHistories = 5
 )
 
 var (
 	seedFlag      = flag.Uint64("seed", 1, "the seed of the faults; 0 draws one")
-	documentsFlag = flag.Int("documents", quickDocuments, "how many documents to run")
+	documentsFlag = flag.Int("documents", 1+len(commonKinds), "how many documents to run; the default meets every kind")
+	stackFlag     = flag.Int("stack", 69, "how many documents share a stack")
 	rowsFlag      = flag.Int("rows", quickRows, "how many rows the batch has; 0 runs none")
 )
 
@@ -33,6 +37,8 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 	t.Parallel()
 	seed, counts := cmp.Or(*seedFlag, uint64(rand.Uint32())), &tally{}
 	t.Logf("seed %d, %d documents, %d rows", seed, *documentsFlag, *rowsFlag)
+	slog.SetDefault(telemetry.Text(&functionLog))
+	progress := &progress{began: time.Now(), total: *documentsFlag}
 	t.Cleanup(func() {
 		t.Logf("seed %d:%s", seed, counts)
 		for _, fault := range everyFault {
@@ -42,33 +48,52 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 			}
 		}
 	})
-	for first := 0; first < *documentsFlag; first += documentsPerStack {
-		t.Run(fmt.Sprintf("stack %d", 1+first/documentsPerStack), func(t *testing.T) {
+	for first := 0; first < *documentsFlag; first += *stackFlag {
+		t.Run(fmt.Sprintf("stack %d", 1+first/(*stackFlag)), func(t *testing.T) {
 			t.Parallel()
-			random := rand.New(rand.NewPCG(seed, uint64(first)))
-			r := newRun(t, random, min(documentsPerStack, *documentsFlag-first), true, counts)
+			documents := min(*stackFlag, *documentsFlag-first)
+			if testing.Verbose() {
+				t.Cleanup(func() { progress.add(documents, t.Failed()) })
+			}
+			r := newRun(t, rand.New(rand.NewPCG(seed, uint64(first))), kindsOf(first, documents), true, counts)
+			if first%pyHankoEvery < *stackFlag {
+				r.sampleOne()
+			}
 			r.mustHold()
 		})
 	}
 	if *rowsFlag > 0 {
 		t.Run("batch", func(t *testing.T) {
 			t.Parallel()
-			r := newRun(t, rand.New(rand.NewPCG(seed, math.MaxUint64)), 0, true, counts)
+			r := newRun(t, rand.New(rand.NewPCG(seed, math.MaxUint64)), nil, true, counts)
 			r.addBatch(*rowsFlag)
 			r.mustHold()
 		})
 	}
 }
 
-func (r *run) mustHold() {
-	for broken, cases := range r.play(patience) {
-		r.t.Errorf("untrue: %s\n%s", broken, strings.Join(cases, "\n"))
+// sampleOne draws the story whose seal pyHanko checks.
+func (r *run) sampleOne() {
+	signed := slices.DeleteFunc(slices.Clone(r.stories), func(s *story) bool { return s.kind.status != "signed" })
+	if len(signed) > 0 {
+		r.sampled = signed[r.random.IntN(len(signed))]
 	}
 }
 
+func (r *run) mustHold() {
+	for broken, cases := range r.play() {
+		r.t.Errorf("untrue: %s\n%s", broken, strings.Join(cases, "\n"))
+	}
+	failed := slices.DeleteFunc(slices.Clone(r.all()), func(s *story) bool { return !s.failed.Load() })
+	for _, s := range failed[:min(len(failed), shownHistories)] {
+		r.t.Log(s.history())
+	}
+}
+
+// It has only plain documents. One that waits for the clock would be stuck without any fault.
 func TestTheSameChecksFailWithoutTheSweeper(t *testing.T) {
 	t.Parallel()
-	findings := newRun(t, rand.New(rand.NewPCG(*seedFlag, 0)), quickDocuments, false, &tally{}).play(0)
+	findings := newRun(t, rand.New(rand.NewPCG(*seedFlag, 0)), slices.Repeat([]kind{plain}, 16), false, &tally{}).play()
 	for broken, cases := range findings {
 		t.Logf("untrue in %d cases, as it should be: %s", len(cases), broken)
 	}

@@ -35,7 +35,7 @@ var everyFault = []string{
 	died, stopped,
 }
 
-var errDied = errors.New("injected fault: the function died")
+var errDied = errors.New(injected + ": the function died")
 
 // layer injects one stack's faults while it is active.
 type layer struct {
@@ -52,10 +52,10 @@ type layer struct {
 	sqs     *sqs.Client
 	sfn     *sfn.Client
 
-	// inspecting is held for reading by each running inspection.
-	inspecting sync.RWMutex
-	mu         sync.Mutex
-	held       []*sqs.SendMessageInput
+	// preparing is held for reading by each running scan, conversion and inspection.
+	preparing sync.RWMutex
+	mu        sync.Mutex
+	held      []*sqs.SendMessageInput
 }
 
 func newLayer(seeds *rand.Rand, counts *tally) *layer {
@@ -118,9 +118,9 @@ func (l *layer) wrap(name string, handler lambda.Handler) lambda.Handler {
 }
 
 func (f failingFunction) Invoke(ctx context.Context, payload []byte) (response []byte, err error) {
-	if f.name == topology.Inspect {
-		f.inspecting.RLock()
-		defer f.inspecting.RUnlock()
+	if f.name == topology.Scan || f.name == topology.Convert || f.name == topology.Inspect {
+		f.preparing.RLock()
+		defer f.preparing.RUnlock()
 	}
 	if !f.active.Load() {
 		return f.handler.Invoke(ctx, payload)

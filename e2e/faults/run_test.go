@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/paraph/paraph/e2e/rig"
@@ -26,6 +28,11 @@ const (
 	faultyRounds = 30
 	// quietRounds are granted after the faults in any case. They are an hour each, the longest wait before a retry.
 	quietRounds = 6
+	// lateRounds, of a minute each, wait out the state machine's pauses between retries, which the stack's clock does not shorten.
+	// They are counted and not timed, so that a busy machine gets as far as a quiet one.
+	lateRounds, latePause = 240, 500 * time.Millisecond
+	// restLimit only ends a stack that hangs.
+	restLimit = 30 * time.Minute
 	// tombstoneTime outlasts a deleted document's tombstone.
 	tombstoneTime = 27 * time.Hour
 )
@@ -40,6 +47,13 @@ type run struct {
 	counts   *tally
 	stories  []*story
 	sweeper  bool
+	s3       *s3.Client
+	// office is nil until a story needs a template.
+	office *office
+	// sampled is the story whose seal pyHanko checks too, if any.
+	sampled *story
+	// begun is set when the faults begin, and checking when the checks do.
+	begun, checking bool
 	// batch is nil in a run without one.
 	batch *batchStory
 	// rounds is how long the faults may last.
@@ -49,80 +63,108 @@ type run struct {
 	findings map[invariant][]string
 }
 
-func newRun(t *testing.T, random *rand.Rand, documents int, sweeper bool, counts *tally) *run {
+func newRun(t *testing.T, random *rand.Rand, kinds []kind, sweeper bool, counts *tally) *run {
 	r := &run{t: t, random: random, counts: counts, sweeper: sweeper, rounds: faultyRounds, findings: map[invariant][]string{}}
 	r.layer, r.receiver = newLayer(random, counts), rig.NewReceiver(t)
 	// The run starts each sweep itself, since the schedule follows the wall clock.
 	r.stack = rig.Own(t, local.Options{NoSweeper: true, AllowLocalWebhooks: true, ChangeAWS: r.layer.changeAWS, WrapHandler: r.layer.wrap})
+	r.s3 = r.stack.S3()
 	var owners []*rig.Account
 	for range accounts {
 		owner := r.stack.NewAccount()
 		owner.Live.Post("/webhooks", rig.J{"url": r.receiver.URL, "events": webhook.EventTypes()}).Expect(http.StatusCreated)
 		owners = append(owners, owner)
 	}
-	for n := range documents {
-		r.stories = append(r.stories, r.newStory(n, owners[random.IntN(accounts)]))
+	for n, k := range kinds {
+		r.stories = append(r.stories, r.newStory(n, k, owners[random.IntN(accounts)]))
 	}
 	return r
 }
 
 // play runs the stories under faults, ends the faults, lets time pass, and returns what is wrong then.
-// patience is wall time for the state machine's pauses between retries, which the stack's clock does not shorten.
-func (r *run) play(patience time.Duration) map[invariant][]string {
+func (r *run) play() map[invariant][]string {
+	r.startEarly()
+	r.begun = true
 	r.layer.start(r.stack.Backend())
 	for round := 0; round < r.rounds && r.unfinished() > 0; round++ {
 		r.faultyRound()
 	}
 	r.layer.active.Store(false)
-	r.t.Logf("the faults end with %d of %d stories unfinished", r.unfinished(), len(r.all()))
+	r.counts.addMany("stories still under way when the faults ended", r.unfinished())
 
-	deadline := time.Now().Add(patience)
-	for round := 0; r.unfinished() > 0 || len(r.due()) > 0; round++ {
-		if round < quietRounds {
-			r.quietRound(time.Hour)
-		} else if time.Now().Before(deadline) {
-			r.quietRound(time.Minute)
-		} else {
-			break
-		}
-	}
+	r.finish(time.Hour, quietRounds)
 	r.quietRound(tombstoneTime)
+	r.finish(time.Minute, 0)
 	r.check()
 	return r.findings
+}
+
+// startEarly sends the documents that wait for a day, and lets it pass with no sweep. Their time thus comes under faults.
+// Later, so long a step would outlast the other stories' idempotency keys and mail retries.
+func (r *run) startEarly() {
+	early := slices.DeleteFunc(slices.Clone(r.stories), func(s *story) bool { return !s.startsEarly })
+	if len(early) == 0 {
+		return
+	}
+	for round := 0; round < lateRounds && slices.ContainsFunc(early, func(s *story) bool { return !s.waitsForTheDay }); round++ {
+		r.each(early, (*story).proceed)
+		r.settle()
+	}
+	rig.Must(r.t, r.stack.MoveClock(rig.Day))
+}
+
+// finish plays rounds without faults until nothing is left to do: some of this length, and then the late ones.
+func (r *run) finish(length time.Duration, rounds int) {
+	for round := 0; r.unfinished() > 0 || len(r.due()) > 0; round++ {
+		switch {
+		case round < rounds:
+			r.quietRound(length)
+		case r.sweeper && round < rounds+lateRounds:
+			time.Sleep(latePause)
+			r.quietRound(time.Minute)
+		default:
+			return
+		}
+	}
 }
 
 // faultyRound lets the clients, a sweep and the messages that were held back run into each other.
 func (r *run) faultyRound() {
 	var sweep sync.WaitGroup
-	if r.sweeper {
-		sweep.Go(func() {
-			if r.stack.Sweep(r.t.Context()) != nil {
-				r.counts.add("sweeps that failed")
-			}
-		})
-	}
+	sweep.Go(r.sweep)
 	rig.Must(r.t, r.layer.release(r.t.Context()))
 	r.each(r.all(), (*story).proceed)
 	sweep.Wait()
 
-	// Work may straddle the clock's move, except an inspection: a slow machine alone must not use up a file's retries.
+	// Work may straddle the clock's move, except preparation: a slow machine alone must not use up a file's retries.
 	brief, cancel := context.WithTimeout(r.t.Context(), time.Second)
 	defer cancel()
 	_ = r.stack.Idle(brief)
-	r.layer.inspecting.Lock()
-	defer r.layer.inspecting.Unlock()
+	r.layer.preparing.Lock()
+	defer r.layer.preparing.Unlock()
 	rig.Must(r.t, r.stack.MoveClock(roundTime))
 }
 
 func (r *run) quietRound(d time.Duration) {
 	rig.Must(r.t, r.layer.release(r.t.Context()))
 	r.each(r.all(), (*story).proceed)
-	r.stack.Settle()
+	r.settle()
 	rig.Must(r.t, r.stack.MoveClock(d))
-	if r.sweeper {
-		rig.Must(r.t, r.stack.Sweep(r.t.Context()))
+	r.sweep()
+	r.settle()
+}
+
+// sweep may fail, also for lack of time on a busy machine. What it leaves stays due.
+func (r *run) sweep() {
+	if r.sweeper && r.stack.Sweep(r.t.Context()) != nil {
+		r.counts.add("sweeps that failed")
 	}
-	r.stack.Settle()
+}
+
+func (r *run) settle() {
+	ctx, cancel := context.WithTimeout(r.t.Context(), restLimit)
+	defer cancel()
+	rig.Must(r.t, r.stack.Idle(ctx))
 }
 
 // all returns the documents' stories and the batch's.
@@ -138,6 +180,13 @@ func (r *run) each(stories []*story, do func(*story)) {
 	clients.SetLimit(clientsAtATime)
 	for _, s := range stories {
 		clients.Go(func() error {
+			// A panic would end every other stack too.
+			defer func() {
+				if cause := recover(); cause != nil {
+					s.find(reachesItsEnd, "panic: %v\n%s", cause, debug.Stack())
+					s.steps = nil
+				}
+			}()
 			do(s)
 			return nil
 		})
@@ -156,7 +205,7 @@ func (r *run) unfinished() (n int) {
 
 // due lists the documents that are overdue, and the events, mails and deliveries that wait for any time at all.
 func (r *run) due() (all []store.Due) {
-	table, now := r.stack.Backend().Store, r.stack.Now()
+	table, now := r.layer.backend.Store, r.stack.Now()
 	for shard := range store.DueShards {
 		for due, err := range table.DueUntil(r.t.Context(), shard, now.AddDate(1, 0, 0)) {
 			rig.Must(r.t, err)

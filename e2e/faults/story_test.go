@@ -1,10 +1,11 @@
 package faults
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"slices"
-	"strings"
+	"sync/atomic"
 
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/audit"
@@ -12,101 +13,73 @@ import (
 	"github.com/paraph/paraph/internal/topology"
 )
 
-// fate is what a document's people mean to do with it.
-type fate string
-
-const (
-	signedByAll     fate = "signed by all"
-	declined        fate = "declined"
-	declinedDeleted fate = "declined, then deleted"
-	draftDeleted    fate = "deleted during preparation"
-
-	inParallel      fate = "signed by two at once"
-	withOptions     fate = "signed with a cover, a copy and checkboxes"
-	joined          fate = "joined from three files, then signed"
-	withCode        fate = "signed after a code"
-	corrected       fate = "corrected, then signed"
-	cancelled       fate = "cancelled"
-	helpersReopen   fate = "expired, reopened and signed by the test helpers"
-	helpersDeclined fate = "declined by a test helper"
-)
-
-var fates = append(slices.Repeat([]fate{signedByAll}, 8), joined, declined, declinedDeleted, draftDeleted,
-	inParallel, withOptions, withCode, corrected, cancelled, helpersReopen, helpersDeclined)
-
-// status is where a document with this fate ends, unless it is deleted.
-func (f fate) status() string {
-	switch f {
-	case declined, helpersDeclined:
-		return "declined"
-	case cancelled:
-		return "cancelled"
-	}
-	return "signed"
-}
-
-func (f fate) inTestMode() bool { return f == helpersReopen || f == helpersDeclined }
-
 // triesPerRound is how often a client repeats a request before it backs off until the clock has moved.
 const triesPerRound = 4
+
+const clientRetries = "client retries after a 5xx"
 
 var tinyPDF = pdftest.Simple(1)
 
 // story is one document as its sender and signers handle it, with all that they were told.
 type story struct {
 	*run
+	// name is one word, which is in the filename and the signers' addresses.
 	name, key string
-	fate      fate
+	owner     *rig.Account
+	kind      kind
 	signers   []*signer
 	// steps are still to do. One that returns false is tried again in the next round.
 	steps []func() bool
+	// startsEarly stories go on before the faults begin, until they wait for a day to pass.
+	startsEarly, waitsForTheDay bool
 
 	// cover holds further members of the create call.
 	cover rig.J
-	// owed lists, for an address, a text that one of its mails must have by the end.
-	owed map[string]string
+	files [][]byte
 	// epoch parts the idempotency keys of two calls to one path.
 	epoch int
 
-	id      string
-	created *rig.Response
+	// owed lists, for an address, a text that one of its mails must have by the end.
+	owed map[string]string
+	// once lists events that the trail must have exactly once.
+	once []string
+	// values are what /values must give, by name. shown is how often the sealed pages must have a text.
+	values rig.J
+	shown  map[string]int
+
+	id         string
+	created    *rig.Response
+	lastAnswer atomic.Pointer[rig.Response]
 	// trail is read before a deletion, and otherwise at the end.
-	trail   []audit.Entry
-	deleted bool
+	trail           []audit.Entry
+	deleted, erased bool
+	failed          atomic.Bool
 }
 
 type signer struct {
-	id, email, mark, link string
-	mailed                bool
+	// An approver has no mark.
+	id, email, mark, link, language string
+	mailed                          bool
 	// options holds further members of the signer in the create call.
-	options      rig.J
-	entry        rig.J
+	options rig.J
+	// answers is what they enter, by the fields' names. entries is the same as their link takes it.
+	answers      rig.J
+	entries      []rig.J
+	attachment   attachment
 	acknowledged bool
 }
 
-func (r *run) newStory(n int, owner *rig.Account) *story {
-	s := &story{run: r, name: fmt.Sprintf("contract-%d", n), key: owner.Live.Key, fate: fates[n%len(fates)], owed: map[string]string{}}
-	if s.fate.inTestMode() {
+func (r *run) newStory(n int, k kind, owner *rig.Account) *story {
+	s := &story{
+		run: r, name: fmt.Sprintf("contract%03d", n), owner: owner, key: owner.Live.Key, kind: k,
+		files: [][]byte{tinyPDF}, owed: map[string]string{},
+	}
+	if k.testMode {
 		s.key = owner.Test.Key
 	}
-	s.steps = []func() bool{s.create, s.upload, s.complete}
-	switch s.fate {
-	case signedByAll:
-		s.addSigners(1 + r.random.IntN(3))
-		for _, who := range s.signers {
-			s.takeTurn(who, s.sign)
-		}
-	case declined, declinedDeleted:
-		s.addSigners(3)
-		s.takeTurn(s.signers[0], s.sign)
-		s.takeTurn(s.signers[1], s.decline)
-	default:
-		s.planExtras()
-	}
-	if s.fate == declinedDeleted || s.fate == draftDeleted {
-		s.steps = append(s.steps, s.readTrail, s.remove)
-	} else if s.fate.status() == "signed" {
-		s.steps = append(s.steps, s.download, s.fetchEvidence)
+	k.plan(s)
+	if k.status == "signed" {
+		s.do(s.download, s.fetchEvidence)
 	}
 	return s
 }
@@ -114,10 +87,23 @@ func (r *run) newStory(n int, owner *rig.Account) *story {
 func (s *story) addSigners(n int) {
 	for i := range n {
 		s.signers = append(s.signers, &signer{
-			email: fmt.Sprintf("%s-signer-%d@example.com", s.name, i), mark: fmt.Sprintf("Mark%dof%s", i, s.name), mailed: s.random.IntN(2) == 0,
+			email: fmt.Sprintf("%s-signer-%d@example.com", s.name, i), mark: fmt.Sprintf("Mark%dof%s", i, s.name),
+			mailed: s.random.IntN(2) == 0, options: rig.J{}, answers: rig.J{},
 		})
 	}
 }
+
+// send plans an upload for n signers, and returns the first of them. With none, the document stays a draft.
+func (s *story) send(n int) *signer {
+	s.addSigners(n)
+	s.do(s.create, s.upload, s.complete)
+	if n == 0 {
+		return nil
+	}
+	return s.signers[0]
+}
+
+func (s *story) do(steps ...func() bool) { s.steps = append(s.steps, steps...) }
 
 func (s *story) takeTurn(who *signer, decide func(*signer) bool) {
 	s.then(who, s.getLink, s.open, decide)
@@ -125,7 +111,7 @@ func (s *story) takeTurn(who *signer, decide func(*signer) bool) {
 
 func (s *story) then(who *signer, steps ...func(*signer) bool) {
 	for _, step := range steps {
-		s.steps = append(s.steps, func() bool { return step(who) })
+		s.do(func() bool { return step(who) })
 	}
 }
 
@@ -135,21 +121,34 @@ func (s *story) proceed() {
 	}
 }
 
+func (s *story) dayHasPassed() bool {
+	s.waitsForTheDay = true
+	return s.begun
+}
+
+func (s *story) find(broken invariant, format string, values ...any) {
+	s.failed.Store(true)
+	s.run.find(broken, "%s (%s): %s", s.name, s.kind.name, fmt.Sprintf(format, values...))
+}
+
 // request repeats a request after a 5xx, as the API's documentation says to. It reports whether the answer
 // has one of the expected statuses. Any other answer that does not ask for a retry is a finding.
 func (s *story) request(method, url string, body any, headers []string, expected ...int) (r *rig.Response, ok bool) {
 	for range triesPerRound {
 		r = rig.Request(s.t, method, url, body, append([]string{"Accept", "application/json", "Accept-Language", "en"}, headers...)...)
+		if !s.checking {
+			s.lastAnswer.Store(r)
+		}
 		switch {
 		case slices.Contains(expected, r.Status):
 			return r, true
 		case r.Status >= http.StatusInternalServerError:
-			s.counts.add("client retries after a 5xx")
-		case r.Status == http.StatusTooManyRequests || r.Text("code") == "idempotency_key_in_use":
+			s.counts.add(clientRetries)
+		case r.Status == http.StatusTooManyRequests || bytes.Contains(r.Body, []byte(`"idempotency_key_in_use"`)):
 			s.counts.add("client retries after being told to wait")
 			return r, false
 		default:
-			s.find(wrongAnswer, "%s: %s answered %d: %s", s.name, method, r.Status, r.Body)
+			s.find(wrongAnswer, "%s %s answered %d: %.600s", method, url, r.Status, r.Body)
 			return r, false
 		}
 	}
@@ -169,7 +168,7 @@ func (s *story) path() string { return "/documents/" + s.id }
 
 func (s *story) create() (ok bool) {
 	path, status, body := "/documents", http.StatusCreated, rig.With(rig.J{"filename": s.name + ".pdf"}, s.cover)
-	if s.fate != draftDeleted {
+	if len(s.signers) > 0 {
 		path, status, body["signers"] = "/documents/create-and-send", http.StatusAccepted, s.signerInputs()
 	}
 	if s.created, ok = s.api(http.MethodPost, path, body, status); !ok {
@@ -188,23 +187,28 @@ func (s *story) signerInputs() (inputs []rig.J) {
 		if !who.mailed {
 			input["delivery"] = "none"
 		}
+		if who.language != "" {
+			input["language"] = who.language
+		}
 		inputs = append(inputs, rig.With(input, who.options))
 	}
 	return inputs
 }
 
 func (s *story) upload() bool {
-	targets := []string{""}
-	for i := range s.created.List("more_uploads") {
-		targets = append(targets, fmt.Sprintf("more_uploads.%d.", i))
-	}
-	for _, target := range targets {
-		headers := []string{"Content-Type", s.created.Text(target + "upload_headers.Content-Type")}
-		if _, ok := s.request(http.MethodPut, s.created.Text(target+"upload_url"), tinyPDF, headers, http.StatusOK); !ok {
+	for i, file := range s.files[1:] {
+		if !s.put(s.created, fmt.Sprintf("more_uploads.%d.", i), file) {
 			return false
 		}
 	}
-	return true
+	return s.put(s.created, "", s.files[0])
+}
+
+// put sends a file to the upload URL that an answer has below a path.
+func (s *story) put(answer *rig.Response, path string, file []byte) bool {
+	headers := []string{"Content-Type", answer.Text(path + "upload_headers.Content-Type")}
+	_, ok := s.request(http.MethodPut, answer.Text(path+"upload_url"), file, headers, http.StatusOK)
+	return ok
 }
 
 func (s *story) complete() bool {
@@ -219,12 +223,7 @@ func (s *story) isSent() bool {
 
 func (s *story) getLink(who *signer) bool {
 	if who.mailed {
-		who.link = "" // a link from before a correction is no sign that the new mail has come
-		for _, mail := range s.stack.Inbox.Messages() {
-			if mail.To == who.email && strings.Contains(mail.Text, "/sign/") {
-				who.link = s.stack.LinkIn(mail.Text).URL
-			}
-		}
+		who.link = s.newestLink(who)
 		return who.link != ""
 	}
 	if who == s.signers[0] && !s.isSent() {
@@ -237,22 +236,12 @@ func (s *story) getLink(who *signer) bool {
 	return ok
 }
 
-func (s *story) open(who *signer) bool {
-	r, ok := s.request(http.MethodGet, who.link, nil, nil, http.StatusOK)
-	if !ok {
-		return false
-	}
-	fields := []rig.J{{"id": r.Text("fields.0.id"), "text": who.mark}}
-	if checkbox := r.Text("fields.1.id"); checkbox != "" {
-		fields = append(fields, rig.J{"id": checkbox, "checked": true})
-	}
-	who.entry = rig.J{"consent": true, "time_zone": "Europe/Berlin", "fields": fields}
-	return true
-}
+func (s *story) sign(who *signer) bool { return s.signUnless(who, http.StatusConflict) }
 
-// sign takes a 409 as a signer does: it says that an earlier try went through. The checks hold Paraph to that.
-func (s *story) sign(who *signer) bool {
-	_, who.acknowledged = s.request(http.MethodPost, who.link, who.entry, nil, http.StatusOK, http.StatusConflict)
+// signUnless takes one status as a signer does: it says that an earlier try went through. The checks hold Paraph to that.
+func (s *story) signUnless(who *signer, alreadyDone int) bool {
+	entry := rig.J{"consent": true, "time_zone": "Europe/Berlin", "fields": who.entries}
+	_, who.acknowledged = s.request(http.MethodPost, who.link, entry, nil, http.StatusOK, alreadyDone)
 	return who.acknowledged
 }
 
@@ -273,9 +262,4 @@ func (s *story) readTrail() bool {
 		r.Into(&s.trail)
 	}
 	return ok
-}
-
-func (s *story) remove() bool {
-	_, s.deleted = s.api(http.MethodDelete, s.path(), nil, http.StatusNoContent, http.StatusNotFound)
-	return s.deleted
 }
