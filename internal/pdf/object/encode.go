@@ -33,6 +33,15 @@ func (e *encoder) value(o Object) {
 		e.out = append(e.out, "null"...)
 	case types.Float:
 		e.out = strconv.AppendFloat(e.out, float64(o), 'f', -1, 64)
+	case Int:
+		e.integer(o)
+	case Ref:
+		e.integer(o.ObjectNumber)
+		e.out = append(e.out, ' ')
+		e.integer(o.GenerationNumber)
+		e.out = append(e.out, " R"...)
+	case types.HexLiteral:
+		e.out = append(append(append(e.out, '<'), o...), '>')
 	case Array:
 		e.out = append(e.out, '[')
 		for i, item := range o {
@@ -44,17 +53,24 @@ func (e *encoder) value(o Object) {
 		e.out = append(e.out, ']')
 	case Dict:
 		e.out = append(e.out, "<<"...)
-		for _, key := range slices.Sorted(maps.Keys(o)) {
-			if o[key] != nil {
-				e.out = append(e.out, "/"+types.EncodeName(key)+" "...)
-				e.value(o[key])
+		keys := make([]string, 0, 16) // on the stack
+		for key, value := range o {
+			if value != nil {
+				keys = append(keys, key)
 			}
+		}
+		slices.Sort(keys)
+		for _, key := range keys {
+			e.out = append(append(append(e.out, '/'), types.EncodeName(key)...), ' ')
+			e.value(o[key])
 		}
 		e.out = append(e.out, ">>"...)
 	default:
 		e.out = append(e.out, o.PDFString()...)
 	}
 }
+
+func (e *encoder) integer(i Int) { e.out = strconv.AppendInt(e.out, int64(i), 10) }
 
 // numbered writes an object with its frame, using the line breaks that PDF/A prescribes.
 func (e *encoder) numbered(ref Ref, o Object) {

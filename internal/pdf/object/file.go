@@ -7,7 +7,10 @@ package object
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/types"
 )
@@ -276,12 +279,22 @@ func Decimal(o Object) (string, bool) {
 // Bytes makes a hexadecimal string.
 func Bytes(data []byte) Object { return types.NewHexLiteral(data) }
 
+// usualZeros spares each blank signature of a usual size making its own.
+var usualZeros = sync.OnceValue(func() string { return strings.Repeat("00", 32<<10) })
+
+// Zeros makes a hexadecimal string of count zero bytes.
+func Zeros(count int) Object {
+	if digits := usualZeros(); 2*count <= len(digits) {
+		return types.HexLiteral(digits[:2*count])
+	}
+	return Bytes(make([]byte, count))
+}
+
 // Numbers makes an array of numbers.
 func Numbers(values ...float64) Array {
 	array := make(Array, len(values))
 	for i, value := range values {
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'f', 5, 64), 64)
-		array[i] = types.Float(rounded)
+		array[i] = types.Float(math.Round(value*1e5) / 1e5)
 	}
 	return array
 }

@@ -23,6 +23,10 @@ func (f *File) source(offset int) string {
 
 func parse(source *string) (Object, error) {
 	window := (*source)[:min(len(*source), maxSource)]
+	if o, length := parsePlain(window); o != nil {
+		*source = (*source)[length:]
+		return o, nil
+	}
 	rest := window
 	o, err := model.ParseObject(context.Background(), &rest, 0)
 	*source = (*source)[len(window)-len(rest):]
@@ -32,7 +36,9 @@ func parse(source *string) (Object, error) {
 // skipSpace drops leading white space and comments.
 func skipSpace(source string) string {
 	for {
-		source = strings.TrimLeft(source, whitespace)
+		for source != "" && byteClass[source[0]] == space {
+			source = source[1:]
+		}
 		if !strings.HasPrefix(source, "%") {
 			return source
 		}
@@ -57,7 +63,7 @@ func takeKeyword(source *string, word string) bool {
 func takeInt(source *string) (int, bool) {
 	rest := skipSpace(*source)
 	end := 0
-	for end < len(rest) && rest[end] >= '0' && rest[end] <= '9' {
+	for end < len(rest) && isDigit(rest[end]) {
 		end++
 	}
 	value, err := strconv.Atoi(rest[:end])

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 )
 
 // written is where an object was put.
@@ -17,13 +18,24 @@ type written struct {
 	pack   Int // the number of its object stream, if it is in one
 }
 
+// updateEncoders are reused for their buffers, up to keptUpdate bytes, since an update is always copied out of its own.
+var updateEncoders = sync.Pool{New: func() any { return new(encoder) }}
+
+const keptUpdate = 1 << 20
+
 // Update returns the file with the changed objects appended as one incremental update,
 // and the offset of each of those objects by its number.
 func (f *File) Update() ([]byte, map[int]int, error) {
 	if f.Recovered() {
 		return nil, nil, errors.New("a damaged file cannot be updated in place")
 	}
-	e := &encoder{out: []byte("\n")}
+	e := updateEncoders.Get().(*encoder)
+	defer func() {
+		if cap(e.out) <= keptUpdate {
+			updateEncoders.Put(e)
+		}
+	}()
+	e.out = append(e.out[:0], '\n')
 	var objects []written
 	offsets := map[int]int{}
 	for _, number := range slices.Sorted(maps.Keys(f.changed)) {
