@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/paraph/paraph/internal/aws/files"
 	"github.com/paraph/paraph/internal/pdf"
 	"github.com/paraph/paraph/internal/pdf/text"
 )
@@ -128,6 +129,6 @@ func sealerAndFile(pages, size int) (*pdf.Sealer, []byte, error) {
 	if err := errors.Join(parseErr, fontErr, err); err != nil {
 		return nil, nil, err
 	}
-	working := append(make([]byte, 0, len(prepared.File)+len(prepared.File)/32), prepared.File...)
+	working := append(make([]byte, 0, files.WithRoom(int64(len(prepared.File)))), prepared.File...)
 	return &pdf.Sealer{Key: key, Chain: []*x509.Certificate{certificate}, Fonts: fonts}, working, nil
 }

@@ -81,6 +81,13 @@ func (f *Files) open(ctx context.Context, o object) (*s3.GetObjectOutput, error)
 	return out, failed("read", o.key, err)
 }
 
+// WithRoom is the capacity that a file of this size is read into. A seal and its certificate usually fit
+// after it, so that the file is neither copied nor held twice.
+func WithRoom(size int64) int64 {
+	const usualSeal = 96 << 10
+	return size + size/32 + min(2*size, usualSeal)
+}
+
 // read returns an object and what S3 says of it. It allocates the object's size once.
 func (f *Files) read(ctx context.Context, o object) ([]byte, *s3.GetObjectOutput, error) {
 	out, err := f.open(ctx, o)
@@ -89,7 +96,7 @@ func (f *Files) read(ctx context.Context, o object) ([]byte, *s3.GetObjectOutput
 	}
 	defer out.Body.Close()
 	size := aws.ToInt64(out.ContentLength)
-	data := make([]byte, size, size+size/32) // with room for a seal, so that a large file is never held twice
+	data := make([]byte, size, WithRoom(size))
 	_, err = io.ReadFull(out.Body, data)
 	return data, out, failed("read", o.key, err)
 }
