@@ -5,6 +5,10 @@ import (
 	"github.com/paraph/paraph/internal/pdf/text"
 )
 
+// packedFrom is the size from which a part of a font is compressed.
+// Below it, that saves a few kilobytes at most, and takes a good part of a seal's time.
+const packedFrom = 16 << 10
+
 // embeddedFont lets forms refer to their font before its glyphs are all known.
 type embeddedFont struct {
 	file  *object.File
@@ -46,6 +50,17 @@ func (e *embeddedFont) Object(source string) int {
 
 // Stream implements text.ObjectWriter.
 func (e *embeddedFont) Stream(dictEntries string, data []byte) int {
-	dict := e.file.Dict(e.file.Parse("<< " + dictEntries + " >>"))
-	return int(e.file.Add(object.Compress(dict, data)).ObjectNumber)
+	if len(data) < packedFrom {
+		return e.Stored(dictEntries, data)
+	}
+	return int(e.file.Add(object.Compress(e.dict(dictEntries), data)).ObjectNumber)
+}
+
+// Stored implements sheet.Writer.
+func (e *embeddedFont) Stored(dictEntries string, data []byte) int {
+	return int(e.file.Add(object.Stream{Dict: e.dict(dictEntries), Raw: data}).ObjectNumber)
+}
+
+func (e *embeddedFont) dict(entries string) object.Dict {
+	return e.file.Dict(e.file.Parse("<< " + entries + " >>"))
 }

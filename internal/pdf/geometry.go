@@ -20,10 +20,11 @@ type rect struct{ left, bottom, right, top float64 }
 
 // readRect accepts any two opposite corners. Anything else gives an empty rectangle.
 func readRect(f *object.File, o object.Object) rect {
-	n := f.Numbers(o)
-	if len(n) < 4 {
+	items := f.Array(o)
+	if len(items) < 4 {
 		return rect{}
 	}
+	n := [...]float64{f.Number(items[0]), f.Number(items[1]), f.Number(items[2]), f.Number(items[3])}
 	return rect{min(n[0], n[2]), min(n[1], n[3]), max(n[0], n[2]), max(n[1], n[3])}
 }
 

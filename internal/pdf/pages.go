@@ -36,11 +36,11 @@ func (p *page) displayed(number int, area rect) Box {
 }
 
 // readPages returns the pages in order. Like viewers, it believes /Kids and not /Count.
-func readPages(f *object.File) ([]*page, error) { return (&pageWalk{file: f}).all() }
+func readPages(f *object.File) ([]*page, error) { return (&pageWalk{file: f, lenient: true}).all() }
 
 // readSealedPages is readPages for a file that its certificate may have taken past MaxPages.
 func readSealedPages(f *object.File) ([]*page, error) {
-	return (&pageWalk{file: f, beyond: MaxPages}).all()
+	return (&pageWalk{file: f, beyond: MaxPages, lenient: true}).all()
 }
 
 func (w *pageWalk) all() ([]*page, error) {
@@ -64,6 +64,8 @@ type pageWalk struct {
 	beyond int
 	// faulty means that a count, a parent or a box is wrong, and so is read differently by different viewers.
 	faulty bool
+	// lenient spares the search for faulty boxes, for a caller that does not read faulty.
+	lenient bool
 }
 
 func (w *pageWalk) visit(node object.Object, above object.Dict) error {
@@ -74,8 +76,8 @@ func (w *pageWalk) visit(node object.Object, above object.Dict) error {
 	}
 	inherited := maps.Clone(above)
 	for _, key := range inheritable {
-		if f.Resolve(dict[key]) != nil {
-			inherited[key] = dict[key]
+		if value := dict[key]; value != nil && f.Resolve(value) != nil {
+			inherited[key] = value
 		}
 	}
 	ref, kind := f.Numbered(node), f.Name(dict["Type"])
@@ -83,7 +85,7 @@ func (w *pageWalk) visit(node object.Object, above object.Dict) error {
 		if len(w.pages) == MaxPages+w.beyond {
 			return &UnusableError{Cause: TooManyPages}
 		}
-		w.faulty = w.faulty || hasFaultyGeometry(f, inherited)
+		w.faulty = w.faulty || (!w.lenient && hasFaultyGeometry(f, inherited))
 		size, toUser := visibleBox(f, inherited).upright(f.Int(inherited["Rotate"]))
 		w.pages = append(w.pages, &page{ref: ref, dict: dict, inherited: inherited, above: above, size: size, toUser: toUser})
 		return nil

@@ -143,7 +143,7 @@ func blankValue(kind, format string, room int) object.Dict {
 		"Filter":    object.Name("Adobe.PPKLite"),
 		"SubFilter": object.Name(format),
 		"ByteRange": object.Array{object.Int(0), unknown, unknown, unknown},
-		"Contents":  object.Bytes(make([]byte, room)),
+		"Contents":  object.Zeros(room),
 	}
 }
 

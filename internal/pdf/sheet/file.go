@@ -63,15 +63,27 @@ var packers = sync.Pool{New: func() any {
 	return packer
 }}
 
-// Stream implements text.ObjectWriter.
-func (f *file) Stream(dictEntries string, data []byte) int {
+// deflated ends the dictionary of a stream whose data is from deflate.
+const deflated = " /Filter /FlateDecode"
+
+func deflate(data []byte) []byte {
 	var packed bytes.Buffer
 	packer := packers.Get().(*zlib.Writer)
 	defer packers.Put(packer)
 	packer.Reset(&packed)
 	_, _ = packer.Write(data) // the writer is a buffer
 	_ = packer.Close()
-	return f.Object(fmt.Sprintf("<< %s /Filter /FlateDecode /Length %d >>\nstream\n%s\nendstream", dictEntries, packed.Len(), &packed))
+	return packed.Bytes()
+}
+
+// Stream implements text.ObjectWriter.
+func (f *file) Stream(dictEntries string, data []byte) int {
+	return f.Stored(dictEntries+deflated, deflate(data))
+}
+
+// Stored implements Writer.
+func (f *file) Stored(dictEntries string, data []byte) int {
+	return f.Object(fmt.Sprintf("<< %s /Length %d >>\nstream\n%s\nendstream", dictEntries, len(data), data))
 }
 
 func (f *file) replace(number int, source string) { f.objects[number-1] = source }

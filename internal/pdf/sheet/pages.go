@@ -43,9 +43,16 @@ type Page struct {
 	Elements []Element
 }
 
+// Writer adds objects to a PDF.
+type Writer interface {
+	text.ObjectWriter
+	// Stored adds a stream whose data is already as dictEntries says, and leaves the data unchanged.
+	Stored(dictEntries string, data []byte) int
+}
+
 // WritePages writes the pages' content, font and pictures into a file. It can be called for several files.
 // What it writes is allowed in every part of PDF/A.
-func (d *Document) WritePages(w text.ObjectWriter) ([]Page, error) {
+func (d *Document) WritePages(w Writer) ([]Page, error) {
 	pages := make([]Page, len(d.pages))
 	for i, body := range d.pages {
 		var header, footer Block
@@ -57,7 +64,7 @@ func (d *Document) WritePages(w text.ObjectWriter) ([]Page, error) {
 			whole = whole.mirrored()
 		}
 		ops, elements := whole.content()
-		pages[i] = Page{Width: pageWidth, Height: pageHeight, Content: w.Stream("", ops), Elements: elements}
+		pages[i] = Page{Width: pageWidth, Height: pageHeight, Content: w.Stored(deflated, deflate(ops)), Elements: elements}
 	}
 	font, err := d.glyphs.Embed(w)
 	if err := cmp.Or(d.err, err); err != nil {
@@ -65,7 +72,7 @@ func (d *Document) WritePages(w text.ObjectWriter) ([]Page, error) {
 	}
 	var pictures strings.Builder
 	for i, p := range d.pictures {
-		fmt.Fprintf(&pictures, "/P%d %d 0 R\n", i+1, w.Stream(p.dictEntries, p.samples))
+		fmt.Fprintf(&pictures, "/P%d %d 0 R\n", i+1, w.Stored(p.dictEntries, p.packed))
 	}
 	resources := w.Object(fmt.Sprintf("<< /Font %s /ColorSpace << /%s %s >> /XObject << %s>> >>", font, colorSpace, raster.SRGB, &pictures))
 	for i := range pages {

@@ -1,13 +1,10 @@
 package sheet
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"image"
 	"image/color"
-	"image/draw"
-	"image/png"
 
 	"github.com/paraph/paraph/internal/pdf/raster"
 )
@@ -15,7 +12,8 @@ import (
 // picture is an image XObject.
 type picture struct {
 	dictEntries string
-	samples     []byte
+	packed      []byte
+	size        image.Point
 }
 
 // newPicture blends ink with white, since PDF/A-1 forbids transparency. Pure white is masked out,
@@ -25,7 +23,7 @@ func newPicture(pixels *image.NRGBA) picture {
 	dict := fmt.Sprintf("/Type /XObject /Subtype /Image /Width %d /Height %d /BitsPerComponent 8 /ColorSpace ", size.X, size.Y)
 	rgb, ok := raster.OneColour(pixels)
 	if !ok {
-		return picture{dict + raster.SRGB + " /Mask [255 255 255 255 255 255]", raster.Colours(pixels, true)}
+		return picture{dict + raster.SRGB + " /Mask [255 255 255 255 255 255]" + deflated, deflate(raster.Colours(pixels, true)), size}
 	}
 	// A pen's ink takes one byte a pixel, which is its strength.
 	shades := image.NewNRGBA(image.Rect(0, 0, 256, 1))
@@ -36,7 +34,7 @@ func newPicture(pixels *image.NRGBA) picture {
 	for i := range samples {
 		samples[i] = pixels.Pix[4*i+3]
 	}
-	return picture{dict + fmt.Sprintf("[/Indexed %s 255 <%X>] /Mask [0 0]", raster.SRGB, raster.Colours(shades, true)), samples}
+	return picture{dict + fmt.Sprintf("[/Indexed %s 255 <%X>] /Mask [0 0]", raster.SRGB, raster.Colours(shades, true)) + deflated, deflate(samples), size}
 }
 
 // Picture shows the ink of a PNG on white, as large as fits a box, at the box's left. It is decoration until it is Described.
@@ -56,31 +54,12 @@ func (d *Document) Ink(file []byte, width, height float64) (Block, error) {
 	if err != nil {
 		return Block{}, err
 	}
-	return d.place(pixels, width, height), nil
+	return d.place(newPicture(pixels), width, height), nil
 }
 
-// Artwork shows a small PNG with all of its colours, as large as fits a box. It is decoration until it is Described.
-func (d *Document) Artwork(file []byte, width, height float64) (Block, error) {
-	decoded, err := png.Decode(bytes.NewReader(file))
-	if err != nil {
-		return Block{}, err
-	}
-	var pixels *image.NRGBA
-	switch decoded := decoded.(type) {
-	case *image.NRGBA:
-		pixels = decoded
-	case *image.RGBA: // a PNG without transparency, whose pixels are the same either way
-		pixels = (*image.NRGBA)(decoded)
-	default:
-		pixels = image.NewNRGBA(decoded.Bounds())
-		draw.Draw(pixels, pixels.Rect, decoded, image.Point{}, draw.Src)
-	}
-	return d.place(pixels, width, height), nil
-}
-
-func (d *Document) place(pixels *image.NRGBA, width, height float64) Block {
-	size := pixels.Rect.Size()
-	d.pictures = append(d.pictures, newPicture(pixels))
+func (d *Document) place(p picture, width, height float64) Block {
+	size := p.size
+	d.pictures = append(d.pictures, p)
 	scale := min(width/float64(size.X), height/float64(size.Y))
 	w, h := scale*float64(size.X), scale*float64(size.Y)
 	return drawn(fmt.Appendf(nil, "q %.3f 0 0 %.3f 0 %.3f cm /P%d Do Q\n", w, h, -(height+h)/2, len(d.pictures)), w, height, "")

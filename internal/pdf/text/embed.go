@@ -16,7 +16,7 @@ const resourceName = "PF1"
 // ObjectWriter adds objects to a PDF. Each method returns the new object's number.
 type ObjectWriter interface {
 	Object(source string) int
-	// Stream adds /Length and compression to dictEntries itself.
+	// Stream adds /Length and any compression to dictEntries itself. It may keep data.
 	Stream(dictEntries string, data []byte) int
 }
 

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/go-text/typesetting/bidi"
@@ -73,18 +74,22 @@ func (f *Fonts) shape(cleaned string, style Style) ([]paragraph, error) {
 	return paragraphs, nil
 }
 
+// segmenters are reused for their buffers.
+var segmenters = sync.Pool{New: func() any { return new(segmenter.Segmenter) }}
+
 func (f *Fonts) shapeParagraph(text []rune, face Face, written string) (paragraph, error) {
 	if len(text) == 0 {
 		return paragraph{}, nil
 	}
-	var seg segmenter.Segmenter
+	seg := segmenters.Get().(*segmenter.Segmenter)
+	defer segmenters.Put(seg)
 	seg.Init(text)
 	wordStarts := make([]bool, len(text))
 	for words := seg.LineIterator(); words.Next(); {
 		wordStarts[words.Line().Offset] = true
 	}
 	levels, rightToLeft := bidiLevels(text)
-	runs, err := f.split(&seg, scriptOf(text), levels, face)
+	runs, err := f.split(text, seg, levels, face)
 	if err != nil {
 		return paragraph{}, err
 	}
@@ -120,7 +125,11 @@ func bidiLevels(text []rune) (levels []int, rightToLeft bool) {
 
 // split cuts a paragraph where its font, script or level changes. Spaces and
 // punctuation continue the script before them.
-func (f *Fonts) split(seg *segmenter.Segmenter, script language.Script, levels []int, face Face) ([]run, error) {
+func (f *Fonts) split(text []rune, seg *segmenter.Segmenter, levels []int, face Face) ([]run, error) {
+	script := scriptOf(text)
+	if !slices.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) && builtIn[face].has(text) {
+		return []run{{0, len(text), &builtIn[face], script, 0}}, nil // ASCII changes in none of the three
+	}
 	var runs []run
 	for letters := seg.GraphemeIterator(); letters.Next(); {
 		letter := letters.Grapheme()
@@ -228,18 +237,22 @@ func (c cluster) isSpace() bool {
 	return len(c.outline) == 0 && unicode.IsSpace(c.text[0])
 }
 
-// appendGlyphs appends what stands for c in the embedded font. PDF readers reverse
+func (c cluster) inked() glyph {
+	return glyph{text: string(c.text), advance: c.advance, ink: c.ink, data: c.data}
+}
+
+// glyphs returns what stands for c in the embedded font. PDF readers reverse
 // right-to-left text one character at a time, so there each character has a
 // glyph: the leftmost holds the ink, and all share the width.
-func (c cluster) appendGlyphs(glyphs []glyph) []glyph {
-	inked := glyph{text: string(c.text), advance: c.advance, ink: c.ink, data: c.data}
+func (c cluster) glyphs() []glyph {
+	inked := c.inked()
 	if c.level%2 == 0 {
-		return append(glyphs, inked)
+		return []glyph{inked}
 	}
 	share := c.advance / len(c.text)
 	inked.text = string(c.text[len(c.text)-1])
 	inked.advance -= share * (len(c.text) - 1)
-	glyphs = append(glyphs, inked)
+	glyphs := []glyph{inked}
 	for _, r := range slices.Backward(c.text[:len(c.text)-1]) {
 		glyphs = append(glyphs, glyph{text: string(r), advance: share})
 	}

@@ -73,12 +73,22 @@ type Set struct {
 	fonts  *Fonts
 	glyphs []glyph
 	codes  map[glyph]int
+	// letters finds the code of most clusters without hashing their outlines.
+	letters map[letter]int
+}
+
+// letter is a cluster of one character.
+type letter struct {
+	form      *form
+	character rune
+	advance   int32
 }
 
 // NewSet returns an empty set.
 func (f *Fonts) NewSet() *Set {
+	const few = 48 // glyphs, as a signer's marks have
 	notdef := glyph{}
-	return &Set{fonts: f, glyphs: []glyph{notdef}, codes: map[glyph]int{}}
+	return &Set{fonts: f, glyphs: append(make([]glyph, 0, few), notdef), codes: make(map[glyph]int, few), letters: make(map[letter]int, few)}
 }
 
 // Fit returns content-stream operators that draw str, vertically centred, with
@@ -150,7 +160,6 @@ func positive(values ...float64) bool {
 
 func (s *Set) draw(b block, width, top float64, style Style) ([]byte, error) {
 	shown := make([]byte, 0, 512)
-	var glyphs []glyph
 	scale := b.size / em
 	for _, l := range b.lines {
 		baseline := top - float64(l.ascent)*scale
@@ -163,10 +172,7 @@ func (s *Set) draw(b block, width, top float64, style Style) ([]byte, error) {
 		shown = append(AppendNumber(append(shown, "1 0 0 1 "...), x), ' ')
 		shown = append(AppendNumber(shown, baseline), " Tm <"...)
 		for _, c := range l.clusters {
-			glyphs = c.appendGlyphs(glyphs[:0])
-			for _, g := range glyphs {
-				shown = appendCode(shown, s.code(g))
-			}
+			shown = s.appendCodes(shown, c)
 		}
 		shown = append(shown, "> Tj\n"...)
 	}
@@ -176,8 +182,25 @@ func (s *Set) draw(b block, width, top float64, style Style) ([]byte, error) {
 	if len(shown) == 0 {
 		return nil, nil
 	}
-	const frame = "q %s BT /%s %.5f Tf\n%sET Q\n"
-	return fmt.Appendf(nil, frame, FillColor(style.Color, style.ColorSpace), resourceName, b.size, shown), nil
+	const frame, framing = "q %s BT /%s %.5f Tf\n%sET Q\n", 64
+	return fmt.Appendf(make([]byte, 0, len(shown)+framing), frame, FillColor(style.Color, style.ColorSpace), resourceName, b.size, shown), nil
+}
+
+// appendCodes appends the codes that show c.
+func (s *Set) appendCodes(shown []byte, c cluster) []byte {
+	if len(c.text) > 1 {
+		for _, g := range c.glyphs() {
+			shown = appendCode(shown, s.code(g))
+		}
+		return shown
+	}
+	key := letter{c.form, c.text[0], int32(c.advance)}
+	code, known := s.letters[key]
+	if !known {
+		code = s.code(c.inked())
+		s.letters[key] = code
+	}
+	return appendCode(shown, code)
 }
 
 // code returns the character code of g, which is also its index in the font.

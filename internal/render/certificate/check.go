@@ -20,7 +20,7 @@ func (c *certificate) check(verifyURL string) (sheet.Block, error) {
 	words := sheet.Stack(
 		c.words(lang.T("certificate.check"), width, style.Tinted(style.Strong, c.head.Accent())).As(sheet.Heading),
 		c.words(lang.T("certificate.how_to_check"), width, body).Padded(3, 1),
-		c.Text(verifyURL, width, style.Tinted(body, c.head.Accent())),
+		c.fixed(verifyURL, width, style.Tinted(body, c.head.Accent())),
 		c.words(lang.T("certificate.trail_hash"), width, style.Small).Padded(8, 1),
 		c.Text(hash, width, body),
 	)

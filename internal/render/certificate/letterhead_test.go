@@ -2,6 +2,9 @@ package certificate_test
 
 import (
 	"bytes"
+	"fmt"
+	"image"
+	"image/png"
 	"regexp"
 	"strings"
 	"testing"
@@ -40,5 +43,24 @@ func TestNoBrandKeepsACertificateFromBeingMade(t *testing.T) {
 	facts.Letterhead.Name, facts.Letterhead.Logo.PNG = strings.Repeat("W山\uE000ل", 25), []byte("damaged")
 	if _, pages := asFile(t, facts, loadFonts(t)); pages != 1 {
 		t.Errorf("%d pages", pages)
+	}
+}
+
+func TestEachCertificateHasItsOwnLogo(t *testing.T) {
+	fonts := loadFonts(t)
+	shown := func(width int) []byte {
+		var file bytes.Buffer
+		if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, width, 20))); err != nil {
+			t.Fatal(err)
+		}
+		facts := signedBy("Ada Lovelace")
+		facts.Letterhead.Logo = logo.Picture{PNG: file.Bytes(), Width: width, Height: 20}
+		certificate, _ := asFile(t, facts, fonts)
+		return pdftest.Run(t, "pdfimages", "-list", pdftest.Save(t, certificate))
+	}
+	for _, width := range []int{31, 32, 31} {
+		if list := shown(width); !regexp.MustCompile(fmt.Sprintf(`image +%d +20 `, width)).Match(list) {
+			t.Errorf("no logo that is %d wide in:\n%s", width, list)
+		}
 	}
 }

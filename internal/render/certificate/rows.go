@@ -31,6 +31,8 @@ type row struct {
 	hash string
 	// language is the value's, if that can differ from the certificate's.
 	language lang.Language
+	// standard means that the value is a message of the catalogue, as it was recorded.
+	standard bool
 }
 
 // rows sets a list, of whose width the labels take labelWidth.
@@ -40,7 +42,7 @@ func (c *certificate) rows(labelWidth, width float64, rows ...row) sheet.Block {
 		var value sheet.Block
 		if r.value != "" {
 			look := body
-			look.Language = string(r.language)
+			look.Language, look.Fixed = string(r.language), r.standard
 			value = c.Text(r.value, width-labelWidth, look)
 		} else {
 			value = c.words(cmp.Or(r.words, lang.T("certificate.not_recorded")), width-labelWidth, body)
@@ -58,8 +60,13 @@ func (c *certificate) rows(labelWidth, width float64, rows ...row) sheet.Block {
 
 // words sets a message that holds nothing of the document, and so is shaped only once.
 func (c *certificate) words(t lang.Text, width float64, look text.Style) sheet.Block {
+	return c.fixed(c.say(t), width, look)
+}
+
+// fixed sets text that is the same on all of a stack's certificates.
+func (c *certificate) fixed(s string, width float64, look text.Style) sheet.Block {
 	look.Fixed = true
-	return c.Text(c.say(t), width, look)
+	return c.Text(s, width, look)
 }
 
 func (c *certificate) say(t lang.Text) string { return t.In(c.language) }

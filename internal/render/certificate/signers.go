@@ -107,7 +107,7 @@ func (c *certificate) signerRows(s document.Signer) (beside, below []row) {
 		row{name: lang.T("certificate.opened"), value: c.when(s.ViewedAt)},
 		row{name: did, value: c.when(s.DecidedAt)},
 	)
-	return beside, append(below, row{name: lang.T("report.consent"), value: signing.Details["consent"], language: s.SignedIn})
+	return beside, append(below, row{name: lang.T("report.consent"), value: signing.Details["consent"], language: s.SignedIn, standard: true})
 }
 
 // history returns the entry of a signer's signing, and whether the sender was given a link of theirs before it.
