@@ -57,20 +57,22 @@ var measurements = []measurement{
 
 // targets has an entry for each row that has a target.
 var targets = withMemoryTargets(map[string]target{
-	"seal_10_pages":         timesFaster(6),
-	"seal_200_pages":        timesFaster(6),
-	"seal_25_mb":            timesFaster(3),
-	"seal_with_certificate": atMostTimes(2),
-	"seal_memory_50_mb":     atMostTimes(2.5),
-	"anchors_200_pages":     atMostTimes(1),
-	"cold_start":            atMostTimes(2),
-	"read_at_10x":           atMostTimes(1.2),
-	"search_at_10x":         atMostTimes(1.2),
-	"cost_per_document":     atMost(0.003),
-	"idle_month":            atMost(6),
-	"template_send":         atMostTimes(0.5),
-	"template_send_calls":   atMostTimes(0.5),
-	"template_send_time":    atMostTimes(0.5),
+	"seal_10_pages_kept_key":  timesFaster(10),
+	"seal_200_pages_kept_key": timesFaster(10),
+	"seal_10_pages":           timesFaster(6),
+	"seal_200_pages":          timesFaster(6),
+	"seal_25_mb":              timesFaster(3),
+	"seal_with_certificate":   atMostTimes(2),
+	"seal_memory_50_mb":       atMostTimes(2.5),
+	"anchors_200_pages":       atMostTimes(1),
+	"cold_start":              atMostTimes(2),
+	"read_at_10x":             atMostTimes(1.2),
+	"search_at_10x":           atMostTimes(1.2),
+	"cost_per_document":       atMost(0.003),
+	"idle_month":              atMost(6),
+	"template_send":           atMostTimes(0.5),
+	"template_send_calls":     atMostTimes(0.5),
+	"template_send_time":      atMostTimes(0.5),
 })
 
 func main() {
