@@ -131,12 +131,12 @@ func (f file) meanings(specimen shown.Specimen) (_ map[shown.Glyph][]rune, err e
 }
 
 func (p *textPage) noteMeanings(specimen shown.Specimen, meanings map[shown.Glyph][]rune) error {
-	letters, err := p.letters()
-	if err != nil {
-		return err
-	}
-	for _, l := range letters {
-		origin, err := p.engine.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: p.handle, Index: l.index})
+	for i := range p.count {
+		read, err := p.engine.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: p.handle, Index: i})
+		if err != nil {
+			return err
+		}
+		origin, err := p.engine.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: p.handle, Index: i})
 		if err != nil {
 			return err
 		}
@@ -144,7 +144,7 @@ func (p *textPage) noteMeanings(specimen shown.Specimen, meanings map[shown.Glyp
 		if !ok {
 			return errors.New("a character of the specimen is on none of its lines")
 		}
-		meanings[glyph] = append(meanings[glyph], l.character)
+		meanings[glyph] = append(meanings[glyph], rune(read.Unicode))
 	}
 	return nil
 }

@@ -105,6 +105,7 @@ var oddFonts = []string{
 	"<< /Type /Font /Subtype /Type0 /Encoding /Identity-H >>",
 	"<< /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 5 0 R >>",
 	"null",
+	"9 0 R",
 }
 
 var oddObjects = []string{
@@ -112,6 +113,7 @@ var oddObjects = []string{
 	toUnicode("2 beginbfrange <41> <44> <0079> <61> <62> [<05D0> <05D1FE5B>] endbfrange"),
 	toUnicode("7 beginbfchar <7B> <0061> <43> <FF5B> endbfchar"), // the count is wrong
 	pdftest.Stream("", "1 0 0 0 1 1 d1 0 0 1 1 re f"),
+	pdftest.Stream("/Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding << /Differences [123 /a 125 /b] >>", ""),
 }
 
 // oddContent writes a few operations, of which some are malformed.
@@ -138,7 +140,7 @@ func oddContent(random *rand.Rand, forms int) string {
 
 func TestNoPageWithABraceIsSkippedWhateverItsEncoding(t *testing.T) {
 	const seeds, pages, forms = 8, 250, 12
-	resources := "/Resources << /ExtGState << /WithFont << /Font [/F3 12] >> /Plain << /LW 1 >> >> /Properties << /Braced << /ActualText ({) >> >> /Font <<"
+	resources := "<< /ExtGState << /WithFont << /Font [/F3 12] >> /Plain << /LW 1 >> >> /Properties << /Braced << /ActualText ({) >> >> /Font <<"
 	for i, font := range oddFonts {
 		resources += fmt.Sprintf(" /F%d %s", i, font)
 	}
@@ -147,7 +149,7 @@ func TestNoPageWithABraceIsSkippedWhateverItsEncoding(t *testing.T) {
 	for i := range forms {
 		resources += fmt.Sprintf(" /X%d %d 0 R", i, shared+1+i)
 	}
-	objects := append(slices.Clone(oddObjects), strings.TrimPrefix(resources, "/Resources ")+" >> >>")
+	objects := append(slices.Clone(oddObjects), resources+" >> >>")
 	resources = fmt.Sprintf("/Resources %d 0 R", shared)
 
 	var skipped, braced int

@@ -59,7 +59,8 @@ func (w *walk) apply(op content.Operation) bool {
 		}
 		return true
 	case "Tf":
-		w.font = w.fontOf(f.Dict(w.resource("Font", op.Arg(0, 2))))
+		dict, _ := f.Resolve(w.resource("Font", op.Arg(0, 2))).(object.Dict) // a stream is no font
+		w.font = w.fontOf(dict)
 		return count == 2 && w.font != nil
 	case "Tj", "'", `"`:
 		return w.show(op.Arg(0, 1))
