@@ -47,10 +47,10 @@ func TestKillsAtRandomMomentsLoseNothing(t *testing.T) {
 			_, err := os.Stat(filepath.Join(d.data, sign))
 			return err == nil
 		})
-		time.Sleep(time.Duration(random.IntN(100)) * time.Millisecond)
+		time.Sleep(time.Duration(random.IntN(200)) * time.Millisecond)
 		d.kill()
 	}
-	for _, sign := range []string{"stack.json", "aws/keys/secretsmanager.json", "aws/keys/kms.json"} {
+	for _, sign := range []string{"stack.json", "aws/keys/secretsmanager.json", "aws/keys/kms.json", "aws/keys/kms.json"} {
 		killWhileStarting(sign)
 	}
 
