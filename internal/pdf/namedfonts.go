@@ -28,27 +28,7 @@ func checkNamedFonts(f *object.File, pages []*page, fonts *text.Fonts) error {
 // The copy is only for drawing and reading text.
 // A file that cannot be copied is returned as it is, since the renderer may still make sense of it.
 func WithSubstitutes(file []byte, page int, fonts *text.Fonts) []byte {
-	if copied, err := copyWithSubstitutes(file, page, fonts); err == nil {
-		return copied
-	}
-	return file
-}
-
-func copyWithSubstitutes(file []byte, page int, fonts *text.Fonts) (copied []byte, err error) {
-	defer recoverAsDamaged(&err)
-	f, err := object.Open(file)
-	if err != nil {
-		return nil, err
-	}
-	pages, err := readPages(f)
-	if err != nil || page < 1 || page > len(pages) {
-		return file, err
-	}
-	repaired := pages[page-1].repairInlineImages(f)
-	if changed, err := planFonts(f, pages[page-1:page], page, fonts).Apply(); err != nil || (len(changed) == 0 && !repaired) {
-		return file, err
-	}
-	return f.Rewrite()
+	return WithSubstitutesIn(file, page, page, fonts)
 }
 
 func planFonts(f *object.File, pages []*page, firstNumber int, fonts *text.Fonts) *substitute.Plan {

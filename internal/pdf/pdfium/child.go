@@ -115,8 +115,6 @@ func handle(engines library.Pool, r request, announce func(page int) error) (ans
 		answer, err = f.find(r)
 	case textRequest:
 		answer.Text, err = f.text(r.Page)
-	case textWithoutRequest:
-		answer.Text, err = f.textWithout(r.Page, r.Query.Pattern)
 	case renderRequest:
 		if r.Raw {
 			answer.Pixels, err = f.pixels(r.Page, r.Width)

@@ -41,7 +41,7 @@ func TestAPhraseInBracesIsFoundInRightToLeftText(t *testing.T) {
 				t.Errorf("%s: %+v", text, m)
 			}
 		}
-		rest, err := TextWithout(t.Context(), mixedLine(text), 1, query.Pattern)
+		rest, _, err := Read(t.Context(), mixedLine(text), 1, query.Pattern)
 		if err != nil || countInked(rest) != countInked(text)-len(columns)*len(phrase) || strings.Contains(rest, "svc") {
 			t.Errorf("%s leaves %q, %v", text, rest, err)
 		}

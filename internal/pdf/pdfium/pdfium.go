@@ -74,12 +74,6 @@ func Text(ctx context.Context, file []byte, page int) (string, error) {
 	return r.Text, err
 }
 
-// TextWithout is Text without what Find would find with this pattern.
-func TextWithout(ctx context.Context, file []byte, page int, pattern string) (string, error) {
-	r, err := shared.ask(ctx, request{Kind: textWithoutRequest, File: file, Page: page, Query: Query{Pattern: pattern}})
-	return r.Text, err
-}
-
 // Render returns a page as displayed, as a PNG. It is narrower than asked only if it would be higher than MaxPixels.
 func Render(ctx context.Context, file []byte, page, widthPixels int) ([]byte, error) {
 	r, err := askForPicture(ctx, request{Kind: renderRequest, File: file, Page: page, Width: widthPixels})

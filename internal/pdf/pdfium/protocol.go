@@ -15,7 +15,6 @@ const (
 	pingRequest kind = iota
 	findRequest
 	textRequest
-	textWithoutRequest
 	renderRequest
 	surveyRequest
 	partRequest

@@ -4,7 +4,6 @@ import (
 	"context"
 	"image"
 
-	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/requests"
 )
 
@@ -21,13 +20,9 @@ func DrawPart(ctx context.Context, file []byte, page int, part Part, sidePixels 
 }
 
 func (f file) part(number int, part Part, side int) (pixels, error) {
-	rendered, err := f.engine.RenderPageInPixels(&requests.RenderPageInPixels{
-		Page: f.page(number), Width: side, Height: side, RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT, RenderForm: true,
-		Crop: &requests.RenderPageCrop{X: part.X, Y: part.Y, Width: part.Side, Height: part.Side},
-	})
+	picture, err := f.drawPart(number, side, side, &requests.RenderPageCrop{X: part.X, Y: part.Y, Width: part.Side, Height: part.Side})
 	if err != nil {
 		return pixels{}, err
 	}
-	defer rendered.Cleanup()
-	return pixelsOf(onPaper(rendered.Result.RenderedImage.(*image.RGBA))), nil
+	return pixelsOf(picture), nil
 }

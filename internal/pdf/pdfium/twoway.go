@@ -17,7 +17,8 @@ const narrowestSpace = 0.09
 type glyph struct {
 	letters reading
 	extent
-	// word counts the words of its row from the left.
+	// spaces counts those that PDFium has before it in its row, and word counts the words from the left.
+	spaces   int
 	word     int
 	leftward bool
 }
@@ -30,8 +31,7 @@ func (g glyph) class() bidi.Class {
 // twoWayRuns is runs for a row with right-to-left text. PDFium shuffles the words, numbers and signs of such a row,
 // so their order is worked out from where each letter stands.
 func (p *displayedPage) twoWayRuns(row reading) (runs []run, err error) {
-	row = slices.DeleteFunc(slices.Clone(row), func(l letter) bool { return !inked(l.character) })
-	h, err := p.headingOf(row[0])
+	h, err := p.headingOf(row[slices.IndexFunc(row, func(l letter) bool { return runsLeftward(l.character) })])
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,14 @@ func (p *displayedPage) twoWayRuns(row reading) (runs []run, err error) {
 // glyphs returns what a row prints on the page.
 func (p *displayedPage) glyphs(row reading, h heading) (glyphs []glyph, err error) {
 	var marks []glyph
+	spaces := 0
 	for _, l := range row {
+		if unicode.IsSpace(l.character) {
+			spaces++
+		}
+		if !inked(l.character) {
+			continue
+		}
 		at, err := p.extentOf(l, h)
 		if err != nil {
 			return nil, err
@@ -66,7 +73,7 @@ func (p *displayedPage) glyphs(row reading, h heading) (glyphs []glyph, err erro
 		case unicode.IsMark(l.character):
 			marks = append(marks, glyph{letters: reading{l}, extent: at})
 		case at.height() > 0:
-			glyphs = append(glyphs, glyph{letters: reading{l}, extent: at})
+			glyphs = append(glyphs, glyph{letters: reading{l}, extent: at, spaces: spaces})
 		}
 	}
 	for _, mark := range marks {
@@ -109,7 +116,8 @@ func phrasesOf(level []glyph) (phrases [][]glyph) {
 		if gap > widestSpace {
 			phrases = append(phrases, nil)
 		}
-		if gap > narrowestSpace {
+		// A gap alone is no space: some writers give an Arabic letter only the room of its dots.
+		if i > 0 && gap > narrowestSpace && g.spaces != level[i-1].spaces {
 			word++
 		}
 		g.word = word
@@ -153,6 +161,7 @@ func inReadingOrder(phrase []glyph, h heading) run {
 		last := &r.words[len(r.words)-1]
 		last.text, last.extent = last.text+g.text(), last.with(g.extent)
 	}
+	turnBrackets(r.words)
 	// Words that are read one after the other need not be neighbours, so they share the room that is left.
 	spare := r.extent().width()
 	for _, w := range r.words {
@@ -162,6 +171,18 @@ func inReadingOrder(phrase []glyph, h heading) run {
 		r.words[i].gap = spare / float64(len(r.words)-1)
 	}
 	return r
+}
+
+var otherBrackets = strings.NewReplacer("(", ")", ")", "(", "[", "]", "]", "[")
+
+// turnBrackets mends brackets that face away from their words. Writers differ in whether they store them mirrored.
+func turnBrackets(words []piece) {
+	if !slices.ContainsFunc(words, func(w piece) bool { return len(w.text) > 2 && strings.ContainsAny(w.text[:1], ")]") }) {
+		return
+	}
+	for i := range words {
+		words[i].text = otherBrackets.Replace(words[i].text)
+	}
 }
 
 // text puts the letters of a right-to-left ligature back in order, which PDFium reverses with the rest of their word.
