@@ -23,7 +23,7 @@ func mailedCode(doc *rig.Document, signer int, link rig.Link, n int) string {
 
 func wantGuarded(t *testing.T, url string, headers ...string) {
 	t.Helper()
-	for _, path := range []string{"", "/download", "/pages/1?width=800", "/pages/1/text"} {
+	for _, path := range []string{"", "/download", "/pages/1?width=800", "/pages/1/text", "/pages/1?zoom=0&column=0&row=0", "/text"} {
 		rig.Request(t, http.MethodGet, url+path, nil, append(headers, "Accept", "application/json")...).Refused(http.StatusForbidden, "code_required")
 		page := string(rig.Request(t, http.MethodGet, url+path, nil, headers...).Expect(http.StatusForbidden).Body)
 		for _, secret := range []string{"contract.pdf", "Secret subject", "Signer 1", "signer-", "owner-"} {

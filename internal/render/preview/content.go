@@ -15,26 +15,48 @@ import (
 type Content struct {
 	// Text is without the placeholders that the page's picture hides. A scan has none.
 	Text string
+	// Lines say where the text stands.
+	Lines []pdfium.Line
 	pdf.Extras
 }
 
 // Content returns a page's text, links, comments and form values.
-func (p *Previews) Content(ctx context.Context, d *document.Document, page int) (Content, error) {
+func (p *Previews) Content(ctx context.Context, d *document.Document, page int) (content Content, err error) {
 	if !hasPage(d, page) {
 		return Content{}, errNoPage
 	}
-	anchored := slices.ContainsFunc(d.Fields, func(f document.Field) bool { return f.Anchor != nil })
-	return readOnce(ctx, p, d, fmt.Sprintf("%d-content-%t", page, anchored), func(working []byte) (content Content, err error) {
-		if content.Extras, err = pdf.ReadExtras(working, page); err != nil {
-			return content, fmt.Errorf("read the annotations of page %d: %w", page, err)
+	hidden := p.hidden(d)
+	data, err := p.once(ctx, d, page, fmt.Sprintf("%d-lines-%t-%s", page, hidden != "", fingerprint(d, nil)), true, func() ([]byte, error) {
+		content, err := p.readPage(ctx, d, page, hidden)
+		if err != nil {
+			return nil, err
 		}
-		if file := pdf.WithSubstitutes(working, page, p.fonts); anchored {
-			content.Text, err = pdfium.TextWithout(ctx, file, page, p.placeholders)
-		} else {
-			content.Text, err = pdfium.Text(ctx, file, page)
-		}
-		return content, err
+		return json.Marshal(content)
 	})
+	if err == nil {
+		err = json.Unmarshal(data, &content)
+	}
+	return content, err
+}
+
+func (p *Previews) readPage(ctx context.Context, d *document.Document, page int, hidden string) (content Content, err error) {
+	file, pageInFile, err := p.source(ctx, d, page)
+	if err != nil {
+		return content, err
+	}
+	if content.Extras, err = pdf.ReadExtras(file, pageInFile); err != nil {
+		return content, fmt.Errorf("read the annotations of page %d: %w", page, err)
+	}
+	content.Text, content.Lines, err = pdfium.Read(ctx, pdf.WithSubstitutes(file, pageInFile, p.fonts), pageInFile, hidden)
+	return content, err
+}
+
+// hidden returns the pattern of the placeholders that a document's pictures hide. It is empty if they hide none.
+func (p *Previews) hidden(d *document.Document) string {
+	if slices.ContainsFunc(d.Fields, func(f document.Field) bool { return f.Anchor != nil }) {
+		return p.placeholders
+	}
+	return ""
 }
 
 // readOnce returns what read finds in the working file, and keeps that as JSON.

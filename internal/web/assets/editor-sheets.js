@@ -6,6 +6,7 @@ import { groupOf, groupsIn, isButton, startsTicked } from "./editor-groups.js";
 import { paint } from "./editor-signers.js";
 import { fieldType } from "./field-types.js";
 import { decimalMark } from "./sign-numbers.js";
+import { keepSharp } from "./tiles.js";
 
 /** @typedef {import("./editor-draft.js").Field} Field */
 
@@ -58,7 +59,7 @@ function valueOf(field) {
 
 /** @param {string} version The pages look different while a form's own values are left to its fields. */
 export function showPictures(version) {
-  for (const picture of byId("sheets").querySelectorAll("img")) {
+  for (const picture of sheets.map((sheet) => find("img", HTMLImageElement, sheet))) {
     if (picture.src.endsWith(`&v=${version}`)) continue;
     for (const source of /** @type {const} */ (["srcset", "src"])) picture[source] = picture[source].replace(/&v=\S*/g, `&v=${version}`);
   }
@@ -160,4 +161,5 @@ function draw() {
 export function startSheets() {
   sheets.forEach((sheet, i) => (sheet.style.aspectRatio = `${start.pages[i].width} / ${start.pages[i].height}`));
   changes.addEventListener("view", draw);
+  keepSharp(sheets);
 }

@@ -1,12 +1,14 @@
-// What a page's picture cannot give: its words for screen readers, and its comments and links, listed below it and at their places on it.
+// What a page's picture cannot give: its text, and its comments and links, listed below it and at their places on it.
 
 import { data, formDialog, one, setVariables } from "./sign-dom.js";
+import { textLayer } from "./sign-text.js";
 
+/** @import { Line } from "./sign-text.js" */
 /** @typedef {{x: number, y: number, width: number, height: number}} Place */
 /** @typedef {{author: string, text: string}} Remark */
 /** @typedef {Place & Remark & {kind: string, replies: Remark[]}} Comment */
 /** @typedef {Place & {address?: string, followable?: boolean, to_page?: number}} Link */
-/** @typedef {{text: string, links: Link[], comments: Comment[], form_values: {label: string, value: string}[], truncated: boolean}} Content */
+/** @typedef {{text: string, lines: Line[], links: Link[], comments: Comment[], form_values: {label: string, value: string}[], truncated: boolean}} Content */
 
 const texts = one("#extras", HTMLTemplateElement);
 const dialog = formDialog("#extra-dialog", () => {});
@@ -105,7 +107,7 @@ function insertBelow(sheet, list) {
  * @param {number} number
  * @param {Content} content
  */
-export function showContent(sheet, number, { text, links, comments, form_values, truncated }) {
+export function showContent(sheet, number, { text, lines, links, comments, form_values, truncated }) {
   const commentItems = comments.map(commentItem);
   const areas = comments.map((comment, i) => areaOf(commentItems[i], comment, comment.text));
   /** @type {Map<string, HTMLElement>} */
@@ -118,8 +120,8 @@ export function showContent(sheet, number, { text, links, comments, form_values,
     area.classList.add("link");
     areas.push(area);
   }
-  const words = [text, ...form_values.map(({ label, value }) => `${label}: ${value}`)].join("\n");
-  one("h2", HTMLElement, sheet).after(element("p", { className: "page-text visually-hidden" }, words), ...areas);
+  const values = form_values.map(({ label, value }) => element("p", { className: "visually-hidden" }, `${label}: ${value}`));
+  one("h2", HTMLElement, sheet).after(textLayer(text, lines), ...values, ...areas);
 
   const items = [...commentItems, ...linkItems.values()];
   if (truncated) items.push(element("li", { className: "notice warn" }, data(texts, "cut")));

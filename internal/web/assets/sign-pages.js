@@ -4,17 +4,19 @@ import { lookBeneathFields } from "./sign-beneath.js";
 import { all, data, numbers, one, root, setVariables } from "./sign-dom.js";
 import { entries, save } from "./sign-entries.js";
 import { showContent } from "./sign-extras.js";
+import { offerText } from "./sign-text.js";
+import { keepSharp, sharpen } from "./tiles.js";
 
 const viewer = one("#viewer", HTMLElement);
 const failure = one("#page-failed", HTMLTemplateElement);
-const version = encodeURIComponent(data(viewer, "version"));
+export const version = encodeURIComponent(data(viewer, "version"));
 const widths = numbers(viewer, "widths");
 // Pages that only fly past in a fast scroll are not asked for.
 const settleMilliseconds = 80;
 
 export const sheets = all(".sheet");
 
-/** Tells of a "change" in a page's state, and of a "shift" of the pages when comments or links are put between them. */
+/** Tells of a "change" in a page's state, of other pages coming "near", and of a "shift" of the pages when comments or links are put between them. */
 export const pageEvents = new EventTarget();
 
 /** One page. It is shown once it has both its picture and its content, which has its comments and links. */
@@ -25,9 +27,9 @@ class Page {
   onScreen = false;
   /** Whether the signer has come to this page, and it has not shown since. */
   unseen = false;
+  hasContent = false;
   /** @type {HTMLImageElement | undefined} */
   #picture;
-  #hasContent = false;
   #attempt = new AbortController();
 
   /**
@@ -86,11 +88,11 @@ class Page {
 
   /** @param {AbortSignal} signal */
   async #loadContent(signal) {
-    if (this.#hasContent) return;
+    if (this.hasContent) return;
     const response = await fetch(`${this.url}/content?v=${version}`, { signal, headers: { Accept: "application/json" } });
     if (!response.ok) throw new Error(response.statusText);
     if (showContent(this.sheet, this.number, await response.json())) pageEvents.dispatchEvent(new Event("shift"));
-    this.#hasContent = true;
+    this.hasContent = true;
   }
 
   /** @param {"absent" | "failed"} state */
@@ -115,7 +117,7 @@ class Page {
   }
 }
 
-const pages = sheets.map((sheet, i) => new Page(sheet, i + 1));
+export const pages = sheets.map((sheet, i) => new Page(sheet, i + 1));
 let settling = 0;
 
 /** Returns the pages that the signer has come to, and that have failed or are still loading. */
@@ -131,7 +133,11 @@ export function isShowing() {
 /** Loads what is near, as sharp as it now has to be. */
 export function loadNear() {
   clearTimeout(settling);
-  settling = setTimeout(() => pages.filter((page) => page.near).forEach((page) => page.load()), settleMilliseconds);
+  settling = setTimeout(() => {
+    pages.filter((page) => page.near).forEach((page) => page.load());
+    pageEvents.dispatchEvent(new Event("near"));
+  }, settleMilliseconds);
+  sharpen();
 }
 
 /**
@@ -168,5 +174,8 @@ export function showPages() {
     loadNear();
   });
   visualViewport?.addEventListener("resize", loadNear);
+  addEventListener("resize", loadNear);
   addEventListener("online", loadNear);
+  keepSharp(sheets);
+  offerText();
 }

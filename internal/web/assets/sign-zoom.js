@@ -1,6 +1,6 @@
 // The tools above the pages: zoom, and the page number.
 
-import { one, setVariables } from "./sign-dom.js";
+import { numbers, one, setVariables } from "./sign-dom.js";
 import { loadNear, sheets } from "./sign-pages.js";
 
 const viewer = one("#viewer", HTMLElement);
@@ -11,7 +11,12 @@ const zoomIn = one("#zoom-in", HTMLElement);
 const zoomOut = one("#zoom-out", HTMLElement);
 const pageNumber = one("#page-number", HTMLInputElement);
 
-const levels = [1, 1.5, 2, 3];
+const levels = [1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96];
+const leastLimit = 3;
+// With this many pixels for a point, print of 6 points is as large as the page's own words.
+const readablePixels = 2.5;
+// Firefox lays out nothing that is much taller.
+const tallestPixels = 16_000_000;
 let level = 0;
 
 /** @param {Element} element */
@@ -21,7 +26,7 @@ function heightOnScreen(element) {
 }
 
 /** Returns the index of the page that the signer is at: that of their field, the last at the very end, or the one that shows most. */
-function pageInView() {
+export function pageInView() {
   const field = document.querySelector(".spot.current");
   if (field && heightOnScreen(field) > 0) return sheets.findIndex((sheet) => sheet.contains(field));
   if (scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 2) return sheets.length - 1;
@@ -42,27 +47,55 @@ function firstOnScreen() {
   return first;
 }
 
+/** Returns the highest level: one at which the smallest print of the widest page can be read. */
+function highestLevel() {
+  const sizes = sheets.map((sheet) => numbers(sheet, "size"));
+  const readable = (Math.max(...sizes.map(([width]) => width)) * readablePixels) / viewer.clientWidth;
+  const possible = tallestPixels / sizes.reduce((sum, [width, height]) => sum + (viewer.clientWidth * height) / width, 0);
+  return Math.max(levels.indexOf(leastLimit), Math.min(levels.filter((zoom) => zoom < readable).length, levels.filter((zoom) => zoom <= possible).length - 1));
+}
+
 /**
- * Zooms, and keeps the line that was being read where it is.
+ * Zooms, and keeps the line that was being read where it is. Once the pages were moved sideways, it keeps the middle of the screen.
  * @param {number} steps
  */
 function zoom(steps) {
-  level = Math.max(0, Math.min(levels.length - 1, level + steps));
+  level = Math.max(0, Math.min(Math.max(level, highestLevel()), level + steps));
   const sheet = sheets[pageInView()];
   const before = sheet.getBoundingClientRect();
-  const line = Math.max(before.top, 0);
-  const across = viewer.scrollLeft / viewer.scrollWidth;
+  const [x, y] = viewer.scrollLeft > 0 ? [viewer.clientWidth / 2, innerHeight / 2] : [0, 0];
+  const line = Math.max(before.top, Math.min(y, before.bottom));
+  const across = (viewer.scrollLeft + x) / viewer.scrollWidth;
   setVariables(pile, { zoom: levels[level] });
+  viewer.classList.toggle("zoomed", level > 0);
   const after = sheet.getBoundingClientRect();
   scrollBy(0, after.top + ((line - before.top) * after.height) / before.height - line);
-  viewer.scrollLeft = across * viewer.scrollWidth;
+  viewer.scrollLeft = across * viewer.scrollWidth - x;
   showLimits();
   loadNear();
 }
 
 function showLimits() {
   zoomOut.setAttribute("aria-disabled", String(level === 0));
-  zoomIn.setAttribute("aria-disabled", String(level === levels.length - 1));
+  zoomIn.setAttribute("aria-disabled", String(level >= highestLevel()));
+}
+
+/**
+ * Lets a mouse drag zoomed pages by their blank paper, since their scroll bar is below the last one.
+ * @param {PointerEvent} press
+ */
+function drag(press) {
+  const onPaper = press.target instanceof Element && press.target.matches(".sheet > img, .page-text, .page-text > p");
+  if (level === 0 || press.pointerType !== "mouse" || press.button !== 0 || !onPaper) return;
+  const held = new AbortController();
+  let last = press;
+  viewer.setPointerCapture(press.pointerId);
+  viewer.addEventListener("pointermove", (move) => {
+    viewer.scrollBy(last.clientX - move.clientX, 0);
+    scrollBy(0, last.clientY - move.clientY);
+    last = move;
+  }, held);
+  viewer.addEventListener("lostpointercapture", () => held.abort(), held);
 }
 
 function showPageNumber() {
@@ -79,6 +112,8 @@ export function offerTools() {
   showLimits();
   zoomIn.addEventListener("click", () => zoom(1));
   zoomOut.addEventListener("click", () => zoom(-1));
+  addEventListener("resize", showLimits);
+  viewer.addEventListener("pointerdown", drag);
   pageNumber.addEventListener("focus", () => pageNumber.select());
   pageNumber.addEventListener("change", goToPage);
   for (const move of ["scroll", "resize", "focusin"]) addEventListener(move, showPageNumber, { passive: true });

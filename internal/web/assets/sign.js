@@ -13,6 +13,7 @@ import { askForOption } from "./sign-list-dialog.js";
 import { askForMark } from "./sign-mark-dialog.js";
 import { pageEvents, showPages } from "./sign-pages.js";
 import { keepSaving } from "./sign-save.js";
+import { offerSearch } from "./sign-search.js";
 import { askForText } from "./sign-text-dialog.js";
 import { reportView } from "./sign-viewed.js";
 import { watchLink } from "./sign-watch.js";
@@ -298,6 +299,7 @@ function goOn() {
 
 showPages();
 offerTools();
+offerSearch();
 showToday();
 typeInPage({ arrive, refresh, enter: (mark, field) => set(mark, [field]), goOn });
 pageEvents.addEventListener("change", () => showCaption(current));

@@ -54,6 +54,7 @@ type editorFile struct {
 type editorPage struct {
 	Number, Width, Height int
 	Source, SourceSet     string
+	Tiles                 preview.Grid
 	// Starts is the one of several files whose first page this is.
 	Starts *editorFile
 }
@@ -125,7 +126,7 @@ func (q *request) dateFormats() (formats []option) {
 func (q *request) editorPages(path string, d *document.Document, layout *document.Layout) []editorPage {
 	pages := make([]editorPage, len(layout.Pages))
 	for i, size := range layout.Pages {
-		p := editorPage{Number: i + 1, Width: int(math.Ceil(size.Width)), Height: int(math.Ceil(size.Height))}
+		p := editorPage{Number: i + 1, Width: int(math.Ceil(size.Width)), Height: int(math.Ceil(size.Height)), Tiles: preview.GridOf(size)}
 		var sources []string
 		for _, width := range preview.Widths {
 			p.Source = fmt.Sprintf("%s%s/pages/%d?width=%d&v=%s", q.baseURL, path, p.Number, width, preview.Version(d))
@@ -146,10 +147,8 @@ func showPagePicture(q *request) error {
 }
 
 func (q *request) answerPicture(d *document.Document) error {
-	// What is not a number is 0, which is no page and no width.
-	number, _ := strconv.Atoi(q.r.PathValue("page"))
-	width, _ := strconv.Atoi(q.r.FormValue("width"))
-	picture, contentType, err := q.Previews.Picture(q.ctx, d, number, width)
+	number, _ := strconv.Atoi(q.r.PathValue("page")) // what is not a number is 0, which is no page
+	picture, contentType, err := q.Previews.Asked(q.ctx, d, number, q.r.URL.Query())
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/paraph/paraph/internal/app/signing"
@@ -101,7 +102,37 @@ func (p signingPages) pageContent(w http.ResponseWriter, r *http.Request, v *sig
 	for _, value := range content.Values {
 		values = append(values, object{"label": value.Label, "value": value.Value})
 	}
-	return writeJSON(w, object{"text": content.Text, "links": links, "comments": comments, "form_values": values, "truncated": content.Cut})
+	return writeJSON(w, object{
+		"text": content.Text, "lines": linesOut(content), "links": links, "comments": comments, "form_values": values, "truncated": content.Cut,
+	})
+}
+
+func linesOut(content preview.Content) []object {
+	lines := []object{}
+	for _, line := range content.Lines {
+		words := make([][3]any, len(line.Words)) // with named members, a page would be twice as large
+		for i, word := range line.Words {
+			words[i] = [3]any{word.Text, word.Width, word.Gap}
+		}
+		out := object{"angle": line.Angle, "right_to_left": line.RightToLeft, "words": words}
+		lines = append(lines, out.at(pdf.Box{X: line.X, Y: line.Y, Width: line.Width, Height: line.Height}))
+	}
+	return lines
+}
+
+// documentText answers with the text of some pages, for a search.
+func (p signingPages) documentText(w http.ResponseWriter, r *http.Request, v *signing.Visit) error {
+	from, _ := strconv.Atoi(cmp.Or(r.URL.Query().Get("from"), "1")) // what is not a number is 0, which is no page
+	texts, err := p.previews.Texts(r.Context(), v.Document, from)
+	if err != nil {
+		return err
+	}
+	out := object{"pages": texts, "next": nil}
+	if next := from + len(texts); next <= v.Document.Preparation.PageCount {
+		out["next"] = next
+	}
+	keepPrivately(w, r, v)
+	return writeJSON(w, out)
 }
 
 func remarkOut(remark pdf.Remark) object { return object{"author": remark.Author, "text": remark.Text} }

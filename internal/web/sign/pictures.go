@@ -2,7 +2,6 @@ package sign
 
 import (
 	"net/http"
-	"slices"
 	"strconv"
 
 	"github.com/paraph/paraph/internal/app/signing"
@@ -20,11 +19,10 @@ func pageNumber(r *http.Request, v *signing.Visit) (int, bool) {
 
 func (p signingPages) picture(w http.ResponseWriter, r *http.Request, v *signing.Visit) error {
 	number, exists := pageNumber(r, v)
-	width, err := strconv.Atoi(r.URL.Query().Get("width"))
-	if err != nil || !exists || !slices.Contains(preview.Widths, width) {
+	if !exists {
 		return errNoPicture
 	}
-	data, contentType, err := p.previews.Picture(r.Context(), v.Document, number, width)
+	data, contentType, err := p.previews.Asked(r.Context(), v.Document, number, r.URL.Query())
 	if err != nil {
 		return err
 	}

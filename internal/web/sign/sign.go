@@ -33,6 +33,7 @@ type signingPages struct {
 // Handler serves /sign/.
 func Handler(s settings.Settings, service *signing.Service, previews *preview.Previews, brands *brand.Brands, now func() time.Time) http.Handler {
 	pages := signingPages{signing: service, site: page.New(s, templates), previews: previews, baseURL: s.BaseURL, now: now, brands: brands}
+	pages.site.Prepare("sign")
 	return page.Private(pages.routes())
 }
 
@@ -53,6 +54,7 @@ func (p signingPages) routes() http.Handler {
 	mux.Handle("GET /sign/{token}/pages/{page}", p.withVisit(p.picture))
 	mux.Handle("GET /sign/{token}/pages/{page}/text", p.withVisit(p.pageText))
 	mux.Handle("GET /sign/{token}/pages/{page}/content", p.withVisit(p.pageContent))
+	mux.Handle("GET /sign/{token}/text", p.withVisit(p.documentText))
 	mux.Handle("GET /sign/{token}/files/{number}", p.withVisit(p.attachedFile))
 	p.entryRoutes(mux)
 	p.attachmentRoutes(mux)

@@ -90,6 +90,7 @@ type formView struct {
 	MaxForwardName   int
 	PictureVersion   string
 	PictureWidths    []int
+	PagesInPart      int
 	CommentKinds     map[pdf.CommentKind]lang.Text
 	CutNotice        lang.Text
 }
@@ -98,6 +99,7 @@ type formView struct {
 type sheet struct {
 	Number int
 	document.Size
+	Tiles  preview.Grid
 	Fields []spot
 }
 
@@ -126,7 +128,7 @@ func (p signingPages) show(w http.ResponseWriter, r *http.Request, v *signing.Vi
 	form := formView{
 		view: shown, Consent: signing.ConsentOf(v.Signer), FieldTypes: document.FieldTypes(), MaxName: document.MaxName, MaxText: document.MaxText,
 		PictureVersion: preview.Version(v.Document), PictureWidths: preview.Widths, CommentKinds: commentKinds, CutNotice: cutNotice,
-		DateLayout: v.Document.DateFormat.Layout(), MaxForwardName: document.MaxForwardName,
+		DateLayout: v.Document.DateFormat.Layout(), MaxForwardName: document.MaxForwardName, PagesInPart: preview.PagesInPart,
 	}
 	if form.Entries, err = p.entriesOf(r.Context(), v); err != nil {
 		return err
@@ -181,7 +183,7 @@ func (p signingPages) viewOf(v *signing.Visit, link string) view {
 
 func sheetsOf(layout *document.Layout, signer *document.Signer, fields []document.RuledField) (sheets []sheet, err error) {
 	for i, size := range layout.Pages {
-		sheets = append(sheets, sheet{Number: i + 1, Size: size})
+		sheets = append(sheets, sheet{Number: i + 1, Size: size, Tiles: preview.GridOf(size)})
 	}
 	for _, field := range inReadingOrder(fields) {
 		placed, err := spotOf(field, fields, signer, layout)
