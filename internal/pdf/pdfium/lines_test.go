@@ -72,7 +72,7 @@ func TestRightToLeftLinesComeInReadingOrder(t *testing.T) {
 		"HHH big oak co HH H":      "H HH big oak co HHH",
 		"signed by HH H on monday": "signed by H HH on monday",
 		"HHH (HH) H":               "H (HH) HHH",
-		"HHH )HH( H":               "H (HH) HHH",
+		`HHH \)HH\( H`:             "H (HH) HHH",
 		"HHH        HH H":          "H HH HHH",
 		"HH {{svc:date:1}} H":      "H HH",
 	} {
