@@ -23,6 +23,7 @@ import (
 	"github.com/paraph/paraph/internal/local/emulator"
 	"github.com/paraph/paraph/internal/local/runtimeapi"
 	"github.com/paraph/paraph/internal/pdf/pdfium"
+	"github.com/paraph/paraph/internal/settings"
 	"github.com/paraph/paraph/internal/topology"
 )
 
@@ -81,6 +82,8 @@ func startRealStack(ctx context.Context) (_ *realStack, err error) {
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	s.Stack, err = local.Start(ctx, local.Options{
 		NoSweeper: true, GuardDuty: true, RateScale: 1000, AllowLocalWebhooks: true,
+		// A batch then sends few rows before it is stopped.
+		ChangeSettings: func(s *settings.Settings) { s.MailRate = 4 },
 		WrapHandler: func(function string, own lambda.Handler) lambda.Handler {
 			return handlerFunc(func(ctx context.Context, event []byte) ([]byte, error) {
 				return s.instances[function].take(ctx, own, event)
