@@ -3,7 +3,6 @@
 package topology
 
 import (
-	"fmt"
 	"slices"
 	"time"
 )
@@ -44,15 +43,6 @@ type Function struct {
 	Streams  bool
 	Queue    *Queue
 	Schedule time.Duration
-}
-
-// GoEnvironment returns the variables that tune a function's Go runtime. By default the API's program would collect
-// garbage while its packages initialise, before main could object. The limit keeps the larger heap within the function's memory.
-func (f Function) GoEnvironment() map[string]string {
-	if f.Program != APIProgram {
-		return nil
-	}
-	return map[string]string{"GOGC": "400", "GOMEMLIMIT": fmt.Sprintf("%dMiB", f.MemoryMB/2)}
 }
 
 // IdleEvent returns an event that gives the function nothing to do: a request for no page, an empty batch, or no document.
