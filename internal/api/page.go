@@ -1,6 +1,7 @@
 package api
 
 import (
+	"encoding/json"
 	"net/url"
 	"strconv"
 
@@ -9,7 +10,12 @@ import (
 	"github.com/paraph/paraph/internal/topology"
 )
 
-const maxPage = 1000
+const (
+	maxPage = 1000
+	// maxListBytes bounds a list without a limit, by its entries as they are stored. It keeps the list within
+	// its function's memory, and within the 200 MB that Lambda streams.
+	maxListBytes = 100 << 20
+)
 
 var pageHeaders = map[string]string{"Link": `With rel="next", the next page.`}
 
@@ -26,22 +32,40 @@ type page[T any] struct {
 	next    string
 }
 
-// readPage reads what the request's limit and cursor ask for of the list at a path. A limit of 0 makes fetch return all.
+// readPage reads what the request's limit and cursor ask for of the list at a path.
 func readPage[T any](c *call, path string, cursorAfter func(T) string, fetch func(cursor string, limit int) ([]T, error)) (*page[T], error) {
 	limit, err := c.pageLimit()
 	if err != nil {
 		return nil, err
 	}
-	wanted := 0
-	if limit > 0 {
-		wanted = limit + 1
+	cursor := c.request.URL.Query().Get("cursor")
+	if limit == 0 {
+		all, err := readAll(cursor, maxListBytes, cursorAfter, fetch)
+		return &page[T]{entries: all}, problem.Within(err, "query")
 	}
-	found, err := fetch(c.request.URL.Query().Get("cursor"), wanted)
-	if limit == 0 || len(found) <= limit {
+	found, err := fetch(cursor, limit+1)
+	if len(found) <= limit {
 		return &page[T]{entries: found}, problem.Within(err, "query")
 	}
 	next := url.Values{"limit": {strconv.Itoa(limit)}, "cursor": {cursorAfter(found[limit-1])}}
 	return &page[T]{found[:limit], c.pageURL(path, next)}, nil
+}
+
+// readAll reads a list from the cursor to its end, and refuses it as soon as it has passed maxBytes.
+func readAll[T any](cursor string, maxBytes int, cursorAfter func(T) string, fetch func(cursor string, limit int) ([]T, error)) (all []T, _ error) {
+	for size := 0; ; cursor = cursorAfter(all[len(all)-1]) {
+		found, err := fetch(cursor, maxPage)
+		if all = append(all, found...); err != nil || len(found) < maxPage {
+			return all, err
+		}
+		stored, err := json.Marshal(found)
+		if err != nil {
+			return nil, err
+		}
+		if size += len(stored); size > maxBytes {
+			return nil, problem.Invalid(lang.T("api.list_too_long"), "limit")
+		}
+	}
 }
 
 // pageLimit is 0 if the request has none.

@@ -31,7 +31,7 @@ func APIFunctions() []Function {
 	const signer = document + "/signers/{signer_id}"
 	return []Function{
 		route("create-document", "POST", "/documents", commits, reads(SettingsPrefix), writes(UploadPrefix)),
-		streaming(route("list-documents", "GET", "/documents", queriesTable)),
+		listing(route("list-documents", "GET", "/documents", queriesTable)),
 		typesetting(route("create-and-send", "POST", "/documents/create-and-send", commits, reads(SettingsPrefix), writes(UploadPrefix))),
 		route("complete-upload", "POST", document+"/complete", commits, reads(UploadPrefix), writes(ScanPrefix)),
 		route("get-document", "GET", document),
@@ -69,7 +69,7 @@ func APIFunctions() []Function {
 		route("test-code", "GET", "/test"+signer+"/code", commits, readsSecret),
 
 		route("create-template", "POST", "/templates", commits, copiesFiles, readsKnown(ScanPrefix)),
-		streaming(route("list-templates", "GET", "/templates", queriesTable)),
+		listing(route("list-templates", "GET", "/templates", queriesTable)),
 		route("get-template", "GET", template),
 		route("replace-template", "PUT", template, commits, copiesFiles, readsKnown(ScanPrefix), deletes(DocumentPrefix)),
 		route("delete-template", "DELETE", template, commits),
@@ -79,7 +79,7 @@ func APIFunctions() []Function {
 		route("delete-public-link", "DELETE", template+"/link", commits),
 
 		typesetting(route("create-batch", "POST", template+"/batches", commits, copiesFiles, reads(SettingsPrefix), feeds(Batch))),
-		streaming(route("list-batches", "GET", "/batches", queriesTable)),
+		listing(route("list-batches", "GET", "/batches", queriesTable)),
 		streaming(route("get-batch", "GET", batch, queriesTable)),
 		route("stop-batch", "POST", batch+"/stop", feeds(Batch)),
 		streaming(route("get-batch-results", "GET", batch+"/results", queriesTable, readsKnown(DocumentPrefix))),
@@ -91,7 +91,7 @@ func APIFunctions() []Function {
 		route("delete-webhook", "DELETE", webhook, putsItems),
 		route("rotate-webhook-secret", "POST", webhook+"/rotate-secret"),
 		route("test-webhook", "POST", webhook+"/test", feeds(Webhook)),
-		streaming(route("list-deliveries", "GET", webhook+"/deliveries", queriesTable)),
+		listing(route("list-deliveries", "GET", webhook+"/deliveries", queriesTable)),
 		route("retry-delivery", "POST", webhook+"/deliveries/{delivery_id}/retry", feeds(Webhook)),
 
 		route("get-current-key", "GET", "/api-keys/current"),
@@ -121,6 +121,12 @@ func route(name, method, path string, grants ...[]Grant) Function {
 func streaming(f Function) Function {
 	f.Streams, f.Timeout = true, streamTimeout
 	return f
+}
+
+// listing has room for the longest list that the API gives in one answer.
+func listing(f Function) Function {
+	f.MemoryMB = 1769
+	return streaming(f)
 }
 
 func typesetting(f Function) Function {
@@ -161,7 +167,7 @@ func webFunctions() []Function {
 				reads(UploadPrefix, DocumentPrefix), writes(UploadPrefix, ScanPrefix, DocumentPrefix)),
 		},
 		{
-			Name: Dashboard, Program: WebProgram, MemoryMB: 1769, Timeout: gatewayTimeout, NeedsFonts: true,
+			Name: Dashboard, Program: WebProgram, MemoryMB: 2048, Timeout: gatewayTimeout, NeedsFonts: true,
 			Routes: []Route{{"ANY", "/"}, {"ANY", "/app"}, {"ANY", "/app/{proxy+}"}},
 			Grants: slices.Concat(
 				commits, deletesItems, queriesTable, readsSecret, redeemsLogins, feeds(Mail, Webhook, Scan, Batch), readsArchive,
