@@ -113,7 +113,8 @@ func (s *realStack) addSigner(signer object) string {
 func (s *realStack) sendDraft(types ...string) reply {
 	s.addSigner(signers(1, types...)[0])
 	s.addSigner(object{"email": "last@example.com", "name": "Last Signer", "fields": signers(1, "signature")[0]["fields"]})
-	return s.call("send-document", object{})
+	s.call("send-document", object{})
+	return s.call("get-document", nil)
 }
 
 func scanWithAttachments(s *realStack) {
@@ -167,7 +168,7 @@ func placeholdersInHalves(s *realStack) {
 	d := contract(200)
 	d.Size = 15 * mebibyte
 	d.Pages[199].Texts = append(d.Pages[199].Texts, pdftest.Text{X: 72, Y: 100, Value: "{{svc:signature:1}}"})
-	s.send([]object{{"email": "signer@example.com"}}, d.Bytes())
+	s.create("create-and-send", object{"signers": []object{{"email": "signer@example.com"}}, "anchors": object{}}, d.Bytes())
 }
 
 // largestMails completes a batch's worth of documents, each with the largest file that is attached.
