@@ -97,9 +97,9 @@ func (s *realStack) encrypted(file []byte) []byte {
 	return file
 }
 
-// withoutCrossReferences is a file that was cut off before its end.
-func withoutCrossReferences(file []byte) []byte {
-	return file[:bytes.LastIndex(file, []byte("\nxref\n"))]
+// withLostCrossReferences is a file whose end points to the wrong place, so that all of it must be searched for objects.
+func withLostCrossReferences(file []byte) []byte {
+	return slices.Concat(file[:bytes.LastIndex(file, []byte("startxref"))], []byte("startxref\n1\n%%EOF\n"))
 }
 
 // largestDOCX has some 300 pages of text, and is filled up with photographs.

@@ -33,7 +33,7 @@ var scenarios = []scenario{
 	{"encrypted_and_damaged", "scan inspect", func(s *realStack) {
 		file := paddedContract(200, nearlyLargest)
 		s.send(signers(1, "signature"), s.encrypted(file))
-		s.send(signers(1, "signature"), withoutCrossReferences(file))
+		s.send(signers(1, "signature"), withLostCrossReferences(file))
 	}},
 	{"anchors", "inspect", placeholdersInHalves},
 	{"docx", "convert", func(s *realStack) { s.send(signers(1, "signature"), s.largestDOCX()) }},
