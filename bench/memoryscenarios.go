@@ -267,7 +267,7 @@ func largestDraft(s *realStack) {
 
 	s.call("send-document", object{})
 	s.call("resend-invitation", nil)
-	s.call("cancel-document", object{})
+	s.call("cancel-document", object{"reason": "The terms have changed."})
 	s.call("delete-document", nil)
 	s.sweep()
 }
@@ -309,7 +309,7 @@ func fullWebhookBatches(s *realStack) {
 	s.unmeasured("create-webhook", func() { s.ids["webhook"] = s.call("create-webhook", endpoint).text("id") })
 	s.inFullBatches(topology.Webhook, func() {
 		s.ids["delivery"] = s.call("test-webhook", nil).text("id")
-		for range 5 {
+		for range s.instances[topology.Webhook].Queue.BatchSize {
 			s.send(signers(1, "signature"), pdftest.Simple(1))
 		}
 	})
