@@ -320,7 +320,7 @@ func fullWebhookBatches(s *realStack) {
 }
 
 func accountAndPublicRoutes(s *realStack) {
-	logo := s.form("logo", s.largestLogo())
+	logo := s.form("logo", s.largestLogo(), "name", "Example")
 	for range inARow {
 		s.dashboard(http.MethodPost, "/app/brand", logo)
 	}
