@@ -72,7 +72,7 @@ func TestTilesAndTextsShowThePagesAsTheyStand(t *testing.T) {
 		get("/text?from=" + from).Expect(http.StatusNotFound)
 	}
 
-	link.Sign("").Expect(http.StatusOK)
+	link.Sign("First").Expect(http.StatusOK)
 	if inkIn(t, link, 1, 3, 1, 2).Empty() {
 		t.Error("a tile lacks the signature")
 	}
