@@ -80,14 +80,16 @@ func fullestCover() object {
 	return object{"metadata": metadata, "cc": each(20, func(i int) string { return fmt.Sprintf("copy-%d@example.com", i) })}
 }
 
-// view reads the first pages as a signer does, and downloads the file.
+// view reads the first pages as a signer does, zooms in, searches and downloads the file.
 func (s *realStack) view(link string, pages int) {
 	s.request(http.MethodGet, link, nil, "Accept", "text/html")
 	for page := 1; page <= pages; page++ {
 		s.request(http.MethodGet, fmt.Sprintf("%s/pages/%d?width=%d", link, page, pictureWidth), nil)
 		s.request(http.MethodGet, fmt.Sprintf("%s/pages/%d/content", link, page), nil)
 	}
-	s.request(http.MethodGet, link+"/download", nil)
+	for _, more := range []string{"/pages/1?zoom=0&column=0&row=0", "/text", "/download"} {
+		s.request(http.MethodGet, link+more, nil)
+	}
 }
 
 // edit opens the first pages of a draft of the file in the editor.
