@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"time"
@@ -44,9 +45,9 @@ type call struct {
 
 type callKey struct{}
 
-// changeAWS puts the failing layer between a function's SDK and the network.
+// changeAWS puts the failing layer between a function's SDK and the stack's gateway.
 func (l *layer) changeAWS(_ string, cfg *aws.Config) {
-	cfg.HTTPClient = failingClient{l, cfg.HTTPClient}
+	cfg.HTTPClient = failingClient{l}
 	cfg.Retryer = func() aws.Retryer {
 		return retry.NewStandard(func(o *retry.StandardOptions) {
 			o.RateLimiter = ratelimit.None
@@ -69,10 +70,7 @@ func (l *layer) follow(
 	return out, metadata, err
 }
 
-type failingClient struct {
-	*layer
-	network aws.HTTPClient
-}
+type failingClient struct{ *layer }
 
 func (f failingClient) Do(request *http.Request) (*http.Response, error) {
 	c := request.Context().Value(callKey{}).(*call)
@@ -89,16 +87,33 @@ func (f failingClient) Do(request *http.Request) (*http.Response, error) {
 	}
 	switch {
 	case c.kind == "" || !first && !c.lasting:
-		return f.network.Do(request)
+		return f.send(request)
 	case c.kind == throttled:
 		return throttle(request), nil
 	case c.kind == failedAfter && first:
-		if response, err := f.network.Do(request); err == nil {
-			_, _ = io.Copy(io.Discard, response.Body)
+		if response, err := f.send(request); err == nil {
 			_ = response.Body.Close()
 		}
 	}
 	return nil, errInjected
+}
+
+// send calls the gateway without a socket, which would take a fifth of a run's time.
+func (f failingClient) send(request *http.Request) (*http.Response, error) {
+	if err := request.Context().Err(); err != nil {
+		return nil, err
+	}
+	// As in a server, the gateway's work is not ended with its caller's.
+	received := request.Clone(context.Background())
+	received.Host, received.RequestURI = request.URL.Host, request.URL.RequestURI()
+	if received.Body == nil {
+		received.Body = http.NoBody
+	}
+	answer := httptest.NewRecorder()
+	f.gateway.ServeHTTP(answer, received)
+	response := answer.Result()
+	response.Request = request
+	return response, nil
 }
 
 func throttle(request *http.Request) *http.Response {

@@ -27,7 +27,7 @@ const (
 var (
 	seedFlag      = flag.Uint64("seed", 1, "the seed of the faults; 0 draws one")
 	documentsFlag = flag.Int("documents", 1+len(commonKinds), "how many documents to run; the default meets every kind")
-	stackFlag     = flag.Int("stack", 69, "how many documents share a stack")
+	stackFlag     = flag.Int("stack", 2*len(commonKinds), "how many documents share a stack")
 	rowsFlag      = flag.Int("rows", quickRows, "how many rows the batch has; 0 runs none")
 )
 

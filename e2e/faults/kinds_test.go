@@ -62,7 +62,7 @@ func kindOf(n int) kind {
 func planPlain(s *story) {
 	s.send(1 + s.random.IntN(3))
 	for _, who := range s.signers {
-		who.language = s.anyLanguage()
+		who.language = s.nextLanguage()
 		s.takeTurn(who, s.sign)
 	}
 }
@@ -75,7 +75,7 @@ func planDeclined(s *story) {
 
 // leaveAtWork plans a signer who has seen the page, saved an entry and attached a file, and has not answered.
 func (s *story) leaveAtWork(who *signer) {
-	who.options["fields"] = []rig.J{field("signature", 0, nil), field("attachment", 1, nil)}
+	who.options["fields"] = []rig.J{field("signature", 0, nil), field("attachment", 0, rig.J{"x": 300})}
 	s.then(who, s.getLink, s.open, s.reportViewed, s.viewPage, s.save, s.hasSaved, s.attach)
 }
 
@@ -117,7 +117,7 @@ func planOptions(s *story) {
 	who, archive := s.send(1), s.name+"-archive@example.com"
 	s.cover = rig.J{"subject": "Lease", "message": "Hello", "metadata": rig.J{"order": s.name}, "cc": []string{archive}, "certificate": false}
 	s.owed[archive] = "/download"
-	who.language, who.options["redirect_url"] = s.anyLanguage(), "https://app.example.com/"
+	who.language, who.options["redirect_url"] = s.nextLanguage(), "https://app.example.com/"
 	s.takeTurn(who, s.sign)
 	s.do(s.download, s.fetchCertificate)
 }
@@ -168,7 +168,7 @@ func planForwarded(s *story) {
 	s.takeTurn(approver, s.sign)
 
 	who := s.signers[1]
-	who.language, who.options["allow_forwarding"] = s.anyLanguage(), true
+	who.language, who.options["allow_forwarding"] = s.nextLanguage(), true
 	s.once = append(s.once, "signer.forwarded")
 	s.then(who, s.getLink, s.open, s.save, s.forward, s.refused(http.StatusNotFound), s.getLink, s.hasNothingSaved, s.open, s.sign)
 }
@@ -187,7 +187,8 @@ func field(fieldType string, line int, members rig.J) rig.J {
 
 func planEveryField(s *story) {
 	who := s.send(1)
-	who.language, who.options["name"] = s.anyLanguage(), "Ada Berg"
+	s.files = [][]byte{a4PDF}
+	who.language, who.options["name"] = s.nextLanguage(), "Ada Berg"
 	who.options["fields"] = []rig.J{
 		field("signature", 0, nil), field("initials", 1, nil), field("date", 2, nil), field("signer_name", 3, nil), field("signer_email", 4, nil),
 		field("custom_text", 5, nil), field("number", 6, rig.J{"min": 10}), field("date_input", 7, nil), field("checkbox", 8, nil),
@@ -205,7 +206,7 @@ func planEveryField(s *story) {
 
 func planFromTemplate(s *story) {
 	who := s.useTemplate(givenRent)
-	who.language = s.anyLanguage()
+	who.language = s.nextLanguage()
 	s.do(s.sendTemplate)
 	s.then(who, s.getLink, s.open, s.viewPage, s.sign)
 }

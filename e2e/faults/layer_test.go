@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -48,6 +49,7 @@ type layer struct {
 	deaths *deck[int64]
 	stops  *deck[bool]
 
+	gateway http.Handler
 	backend *backend.Backend
 	sqs     *sqs.Client
 	sfn     *sfn.Client

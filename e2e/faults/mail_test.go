@@ -11,9 +11,11 @@ import (
 
 const mailArrives invariant = "every mail that is owed arrives, in its reader's language"
 
-func (r *run) anyLanguage() string {
+// nextLanguage goes through all of them, from a place that differs between stacks.
+func (r *run) nextLanguage() string {
 	all := lang.All()
-	return string(all[r.random.IntN(len(all))])
+	r.language++
+	return string(all[r.language%len(all)])
 }
 
 // mailsTo returns an address's mails, oldest first.

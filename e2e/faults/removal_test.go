@@ -32,11 +32,14 @@ func (s *story) isAtRest() bool {
 }
 
 // erase is the operator's command. Its calls fail as a function's do, and it is then run again.
+// The last try meets no fault, since each scans the table and few get through so many calls.
 func (s *story) erase() bool {
-	cfg := s.layer.backend.AWS.Copy()
-	s.layer.changeAWS("", &cfg)
-	eraser := adminprogram.Eraser(backend.New(s.stack.Settings, cfg, s.stack.Now), io.Discard)
-	for range triesPerRound {
+	for try := 1; try <= triesPerRound; try++ {
+		cfg := s.layer.backend.AWS.Copy()
+		if try < triesPerRound {
+			s.layer.changeAWS("", &cfg)
+		}
+		eraser := adminprogram.Eraser(backend.New(s.stack.Settings, cfg, s.stack.Now), io.Discard)
 		_, err := eraser.Document(s.t.Context(), s.id)
 		if err == nil {
 			s.deleted, s.erased = true, true

@@ -77,6 +77,7 @@ func (p *progress) add(documents int, failed bool) {
 		p.failed++
 	}
 	var memory runtime.MemStats
+	runtime.GC()
 	runtime.ReadMemStats(&memory)
 	fmt.Fprintf(os.Stderr, "%d of %d documents in %s; %d stacks failed; %d MB of heap, %d goroutines\n",
 		p.done, p.total, time.Since(p.began).Round(time.Second), p.failed, memory.HeapAlloc>>20, runtime.NumGoroutine())

@@ -16,6 +16,7 @@ import (
 
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/aws/store"
+	"github.com/paraph/paraph/internal/lang"
 	"github.com/paraph/paraph/internal/local"
 	"github.com/paraph/paraph/internal/webhook"
 )
@@ -48,6 +49,8 @@ type run struct {
 	stories  []*story
 	sweeper  bool
 	s3       *s3.Client
+	// language counts the languages that were given out.
+	language int
 	// office is nil until a story needs a template.
 	office *office
 	// sampled is the story whose seal pyHanko checks too, if any.
@@ -68,7 +71,8 @@ func newRun(t *testing.T, random *rand.Rand, kinds []kind, sweeper bool, counts 
 	r.layer, r.receiver = newLayer(random, counts), rig.NewReceiver(t)
 	// The run starts each sweep itself, since the schedule follows the wall clock.
 	r.stack = rig.Own(t, local.Options{NoSweeper: true, AllowLocalWebhooks: true, ChangeAWS: r.layer.changeAWS, WrapHandler: r.layer.wrap})
-	r.s3 = r.stack.S3()
+	r.layer.gateway, r.s3 = r.stack.AWSGateway, r.stack.S3()
+	r.language = random.IntN(len(lang.All()))
 	var owners []*rig.Account
 	for range accounts {
 		owner := r.stack.NewAccount()

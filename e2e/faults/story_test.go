@@ -18,7 +18,13 @@ const triesPerRound = 4
 
 const clientRetries = "client retries after a 5xx"
 
-var tinyPDF = pdftest.Simple(1)
+// tinyPDF has a short page, since each page is drawn and the time for that goes by its height. a4PDF has room for many fields.
+var (
+	tinyPDF = pdftest.Document{Pages: []pdftest.Page{{
+		Entries: "/MediaBox [0 0 595 180]", Texts: []pdftest.Text{{X: 72, Y: 140, Value: "Agreement, page 1"}},
+	}}}.Bytes()
+	a4PDF = pdftest.Simple(1)
+)
 
 // story is one document as its sender and signers handle it, with all that they were told.
 type story struct {
@@ -183,7 +189,7 @@ func (s *story) create() (ok bool) {
 
 func (s *story) signerInputs() (inputs []rig.J) {
 	for i, who := range s.signers {
-		input := rig.J{"email": who.email, "fields": []rig.J{rig.Field("signature", 1, 72, float64(200+60*i))}}
+		input := rig.J{"email": who.email, "fields": []rig.J{rig.Field("signature", 1, float64(20+185*i), 120)}}
 		if !who.mailed {
 			input["delivery"] = "none"
 		}
