@@ -36,6 +36,7 @@ func Path(name string) string { return "/assets/" + version() + "/" + name }
 func Handler(brands *brand.Brands) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /assets/{version}/{name}", serveFile)
+	mux.HandleFunc("GET /assets/redoc/{version}/redoc.js", serveRedoc)
 	mux.HandleFunc("GET /assets/brand.css", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Cache-Control", "max-age=300")
 		writeColor(w, brands.Of(nil).Color)
@@ -56,10 +57,15 @@ func serveFile(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	// During a deployment, a page of one release can ask a function of the other.
+	setLifetime(w, r.PathValue("version") == version())
+	http.ServeContent(w, r, r.PathValue("name"), time.Time{}, bytes.NewReader(content))
+}
+
+// setLifetime lets browsers keep a file only if it is the version that they asked for.
+// During a deployment, a page of one release can ask a function of the other.
+func setLifetime(w http.ResponseWriter, isAskedVersion bool) {
 	w.Header().Set("Cache-Control", "no-store")
-	if r.PathValue("version") == version() {
+	if isAskedVersion {
 		w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	}
-	http.ServeContent(w, r, r.PathValue("name"), time.Time{}, bytes.NewReader(content))
 }
