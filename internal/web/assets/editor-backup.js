@@ -29,7 +29,10 @@ export function readBackup() {
 
 /** @param {Arrangement} arrangement */
 export function writeBackup(arrangement) {
-  withStorage((storage) => storage.setItem(key, (mine = JSON.stringify(arrangement))));
+  withStorage((storage) => {
+    mine = JSON.stringify(arrangement);
+    storage.setItem(key, mine);
+  });
 }
 
 export function dropBackup() {

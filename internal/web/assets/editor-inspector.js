@@ -109,7 +109,9 @@ const changeGroup = (field, change) => changeFields(groupOf(field, draft.fields)
 export function startInspector() {
   changes.addEventListener("view", draw);
   // Drawing spares the number that is being typed, which undo must not.
-  changes.addEventListener("restore", () => measures.forEach((measure) => draft.selected && showMeasure(draft.selected, measure)));
+  changes.addEventListener("restore", () => {
+    for (const measure of measures) if (draft.selected) showMeasure(draft.selected, measure);
+  });
   changes.addEventListener("restore", forgetTyping);
   startMembers();
   on(byId("add-button"), "click", extendGroup);

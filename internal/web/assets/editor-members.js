@@ -54,7 +54,7 @@ export const entryFor = (field, member) => entries.find((entry) => memberOf(entr
 function offerOptions({ options = [], value = "" }) {
   const all = [...new Set(["", ...options.map((option) => option.trim().replace(/\s+/g, " ")), value])];
   list.length = all.length;
-  all.forEach((option, i) => Object.assign(list.options[i], { value: option, text: option }));
+  for (const [i, option] of all.entries()) Object.assign(list.options[i], { value: option, text: option });
 }
 
 /** The field that the entries show. @type {Field | undefined} */
@@ -95,7 +95,10 @@ function read(entry, field) {
   if (entry === ticked) return tick(field, ticked.checked);
   if (entry === readOnly) return changeFields(group, { read_only: readOnly.checked || undefined });
   const change = { [member]: notationOf(entry).read(entry.value) };
-  if (member === "name") return changeFields((renamed = renamed?.includes(field) ? renamed : group), change);
+  if (member === "name") {
+    renamed = renamed?.includes(field) ? renamed : group;
+    return changeFields(renamed, change);
+  }
   // The group's value may name this button by the option that it is about to lose.
   if (member === "option" && startsTicked(field, draft.fields)) tick(field, true);
   changeFields([field], change);

@@ -64,7 +64,8 @@ export async function confirmSaved() {
 async function saveInTurn() {
   try {
     while (isUnsaved()) {
-      const sent = (unanswered ??= snapshot());
+      unanswered ??= snapshot();
+      const sent = unanswered;
       stored = /** @type {Stored} */ (await call(draftURL, sent, () => trouble || showTrouble("slow", text("slow"))));
       revision = stored.revision;
       showPictures(stored.pictures);

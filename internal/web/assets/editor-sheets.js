@@ -51,7 +51,7 @@ export function placeInView() {
 const captionOf = (field) => field.label.trim() || field.name?.trim() || text(field.type);
 
 /** @param {Field} field What it starts with, as its box shows it. */
-function valueOf(field) {
+function shownValue(field) {
   const { input, control } = fieldType(field.type);
   if (input === "tick") return startsTicked(field, draft.fields) ? (isButton(field) ? "●" : "✓") : "";
   return (control === "decimal" ? field.value?.replace(".", decimalMark(document.documentElement.lang)) : field.value) ?? "";
@@ -114,20 +114,20 @@ function drawBox(field) {
   const box = boxes.get(field) ?? newBox();
   boxes.set(field, box);
   const mistake = draft.mistakes.get(field.id)?.message;
-  const state = JSON.stringify([field, valueOf(field), field === draft.selected, mistake, numberOf(field.signer_id), nameOf(field.signer_id)]);
+  const state = JSON.stringify([field, shownValue(field), field === draft.selected, mistake, numberOf(field.signer_id), nameOf(field.signer_id)]);
   if (drawnFrom.get(box) === state) return;
   drawnFrom.set(box, state);
   put(box, field);
   box.classList.toggle("wrong", Boolean(mistake));
   box.dataset.look = fieldType(field.type).look;
-  box.classList.toggle("filled", valueOf(field) !== "");
+  box.classList.toggle("filled", shownValue(field) !== "");
   box.classList.toggle("selected", field === draft.selected);
   paint(box, field.signer_id);
   const caption = `${numberOf(field.signer_id)} · ${captionOf(field)}`;
   const isSmall = fieldType(field.type).input === "tick";
   box.classList.toggle("tick", isSmall);
-  show(find(".caption", HTMLElement, box), valueOf(field) || (isSmall ? String(numberOf(field.signer_id)) : caption));
-  box.title = [caption, field.option, valueOf(field)].filter(Boolean).join(" · ");
+  show(find(".caption", HTMLElement, box), shownValue(field) || (isSmall ? String(numberOf(field.signer_id)) : caption));
+  box.title = [caption, field.option, shownValue(field)].filter(Boolean).join(" · ");
   const words = [text("box", { caption: box.title, signer: nameOf(field.signer_id) }), describePlace(field), mistake];
   box.setAttribute("aria-label", words.filter(Boolean).join(". "));
 }
@@ -159,7 +159,7 @@ function draw() {
 }
 
 export function startSheets() {
-  sheets.forEach((sheet, i) => (sheet.style.aspectRatio = `${start.pages[i].width} / ${start.pages[i].height}`));
+  for (const [i, sheet] of sheets.entries()) sheet.style.aspectRatio = `${start.pages[i].width} / ${start.pages[i].height}`;
   changes.addEventListener("view", draw);
   keepSharp(sheets);
 }

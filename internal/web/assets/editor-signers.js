@@ -32,7 +32,9 @@ export function paint(element, signerId) {
  */
 export function offerSigners(menu, chosen) {
   menu.length = draft.signers.length;
-  draft.signers.forEach((signer, i) => Object.assign(menu.options[i], { value: signer.id, text: nameOf(signer.id), disabled: approves(signer) }));
+  for (const [i, signer] of draft.signers.entries()) {
+    Object.assign(menu.options[i], { value: signer.id, text: nameOf(signer.id), disabled: approves(signer) });
+  }
   menu.value = chosen;
 }
 

@@ -8,7 +8,10 @@ import { blankSigner, changed, draft, isWithPrevious, select } from "./editor-dr
 export function steps() {
   /** @type {Signer[][]} */
   const all = [];
-  draft.signers.forEach((signer, i) => (isWithPrevious(i) ? all[all.length - 1].push(signer) : all.push([signer])));
+  for (const [i, signer] of draft.signers.entries()) {
+    if (isWithPrevious(i)) all[all.length - 1].push(signer);
+    else all.push([signer]);
+  }
   return all;
 }
 

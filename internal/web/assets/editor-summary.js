@@ -40,7 +40,9 @@ function longestTurn(signer, { expiry, reminder }) {
 function lastDay(days) {
   /** @type {number[]} */
   const steps = [];
-  draft.signers.forEach((signer, i) => steps.push(Math.max(longestTurn(signer, days), (isWithPrevious(i) && steps.pop()) || 0)));
+  for (const [i, signer] of draft.signers.entries()) {
+    steps.push(Math.max(longestTurn(signer, days), (isWithPrevious(i) && steps.pop()) || 0));
+  }
   const dates = { date: dateIn(steps[0]), end: dateIn(steps.reduce((sum, step) => sum + step)) };
   const ending = text(steps.length > 1 ? "last-day-steps" : "last-day", dates);
   const longest = Math.max(...steps);

@@ -41,7 +41,8 @@ const messages = one("#text-dialog", HTMLElement);
 export function faceOf(text, look, font) {
   if (look === "script") return scriptFace(text, font);
   // Reading a style between changes to hundreds of fields would be slow.
-  return (faces[look] ||= getComputedStyle(document.documentElement).getPropertyValue(`--face-${look}`));
+  faces[look] ||= getComputedStyle(document.documentElement).getPropertyValue(`--face-${look}`);
+  return faces[look];
 }
 
 /**

@@ -31,7 +31,10 @@ export function highlight(sheet, pattern) {
   const words = pattern ? wordsOn(sheet) : [];
   if (!pattern || !words.length) return [];
   let [length, first] = [0, 0];
-  const starts = words.map((word) => (length += word.length) - word.length);
+  const starts = words.map((word) => {
+    length += word.length;
+    return length - word.length;
+  });
   const page = sheet.getBoundingClientRect();
   const matches = matchesIn(pattern, words.map((word) => word.data).join("")).map((part) => {
     while (starts[first + 1] <= part.start) first++;

@@ -4,6 +4,7 @@
 const softHyphen = "\u00ad";
 const pieces = /[-\u00ad]\n|\s+|\P{M}\p{M}*|\p{M}+/gu;
 // Accents, the vowel signs of Hebrew and Arabic, and what has no shape. The marks of other scripts make another letter.
+// biome-ignore lint/suspicious/noMisleadingCharacterClass: Each mark is meant to match by itself.
 const ignored = /[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c2\u05c4-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\ufe00-\ufe0f\p{Cf}]/gu;
 const unspaced = /[\p{sc=Han}\p{sc=Hangul}\p{sc=Thai}\u3000-\u30ff]/u;
 

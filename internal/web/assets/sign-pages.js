@@ -46,12 +46,14 @@ class Page {
   async load() {
     const sizes = `${Math.ceil(this.sheet.clientWidth * (visualViewport?.scale ?? 1))}px`;
     if (this.#picture) {
-      if (parseInt(sizes) > parseInt(this.#picture.sizes)) this.#picture.sizes = sizes;
+      if (parseInt(sizes, 10) > parseInt(this.#picture.sizes, 10)) this.#picture.sizes = sizes;
       return;
     }
-    const { signal } = (this.#attempt = new AbortController());
+    this.#attempt = new AbortController();
+    const { signal } = this.#attempt;
     const fail = () => signal.aborted || this.#drop("failed");
-    const picture = (this.#picture = Object.assign(new Image(), { alt: "", sizes, draggable: false }));
+    const picture = Object.assign(new Image(), { alt: "", sizes, draggable: false });
+    this.#picture = picture;
     const drawn = new Promise((resolve) => picture.addEventListener("load", resolve));
     picture.addEventListener("error", fail);
     picture.srcset = widths.map((width) => `${this.url}?width=${width}&v=${version} ${width}w`).join(", ");
@@ -134,7 +136,7 @@ export function isShowing() {
 export function loadNear() {
   clearTimeout(settling);
   settling = setTimeout(() => {
-    pages.filter((page) => page.near).forEach((page) => page.load());
+    for (const page of pages) if (page.near) page.load();
     pageEvents.dispatchEvent(new Event("near"));
   }, settleMilliseconds);
   sharpen();

@@ -56,7 +56,7 @@ async function fetchTexts() {
   firsts.push(...firsts.splice(0, Math.floor(pageInView() / pagesInPart)));
   const work = async () => {
     // A part that fails stays missing, which the status says.
-    for (let first; (first = firsts.shift()) !== undefined; ) await fetchPart(first).catch(() => {});
+    for (let first = firsts.shift(); first !== undefined; first = firsts.shift()) await fetchPart(first).catch(() => {});
   };
   await Promise.all(Array.from({ length: partsAtOnce }, work));
   fetching = false;
@@ -105,7 +105,7 @@ function seek() {
   sought = phrase.value;
   pattern = form.hidden ? undefined : patternOf(sought);
   current = undefined;
-  pages.forEach((_, page) => count(page));
+  for (const page of pages.keys()) count(page);
   for (const page of highlights.keys()) highlight(pages[page].sheet);
   highlights.clear();
   show();

@@ -17,7 +17,9 @@ const spaceWidth = ruler.measureText(" ").width;
 /** Ends a selection where it is while the pointer is over blank paper. Without it, Chromium jumps to the page's start or end. */
 const blank = Object.assign(document.createElement("span"), { className: "blank" });
 
-const fitter = new ResizeObserver((changes) => changes.forEach(({ target }) => fit(/** @type {HTMLElement} */ (target))));
+const fitter = new ResizeObserver((changes) => {
+  for (const { target } of changes) fit(/** @type {HTMLElement} */ (target));
+});
 
 /** @param {HTMLElement} layer It is laid out with a pixel for each point. */
 function fit(layer) {

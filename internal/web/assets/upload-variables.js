@@ -9,14 +9,14 @@ const list = byId("variable-list");
 const nameOf = (row) => find("input", HTMLInputElement, row);
 
 /** @param {Element} row */
-const valueOf = (row) => find("textarea", HTMLTextAreaElement, row);
+const valueBox = (row) => find("textarea", HTMLTextAreaElement, row);
 
-const usedRows = () => [...list.children].filter((row) => nameOf(row).value.trim() || valueOf(row).value.trim());
+const usedRows = () => [...list.children].filter((row) => nameOf(row).value.trim() || valueBox(row).value.trim());
 
 /** Whether the sender has turned to the variables, and may not be through with them. */
 export const wantsVariables = () => panel.open || usedRows().length > 0;
 
-export const readVariables = () => Object.fromEntries(usedRows().map((row) => [nameOf(row).value.trim(), valueOf(row).value]));
+export const readVariables = () => Object.fromEntries(usedRows().map((row) => [nameOf(row).value.trim(), valueBox(row).value]));
 
 /** @type {(row: Element, message: string) => void} */
 const mark = (row, message) => show(find(".mistake", HTMLElement, row), message);
@@ -54,7 +54,7 @@ export function markVariables(faults) {
 function addRow({ name, value }) {
   const row = copyOf("variable-template");
   nameOf(row).value = name;
-  valueOf(row).value = value;
+  valueBox(row).value = value;
   row.addEventListener("input", () => mark(row, ""));
   find("button", HTMLButtonElement, row).addEventListener("click", () => {
     row.remove();
