@@ -136,7 +136,7 @@ func TestInstallationsAtOnceInstallEachToolOnce(t *testing.T) {
 	}
 	installations.Wait()
 	calls := m.run("", environment, "./install-tools", "lint")
-	if strings.Count(calls, "micromamba create") != 1 || strings.Count(calls, "npm install") != 1 {
+	if strings.Count(calls, "micromamba create") != 2 || strings.Count(calls, "npm install") != 1 {
 		t.Errorf("the calls were:\n%s", calls)
 	}
 }
@@ -146,7 +146,7 @@ func TestAFailedInstallationStartsAfresh(t *testing.T) {
 	m.install("micromamba", `mkdir "$8"; echo "no network"; exit 1`)
 	m.run("no network", environment, "./install-tools", "lint")
 	m.install("micromamba", `mkdir "$8"`)
-	if calls := m.run("", environment, "./install-tools", "lint"); strings.Count(calls, "micromamba create") != 2 {
+	if calls := m.run("", environment, "./install-tools", "lint"); strings.Count(calls, "micromamba create") != 3 {
 		t.Errorf("the calls were:\n%s", calls)
 	}
 }
