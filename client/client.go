@@ -103,6 +103,12 @@ func decode[T any](answer response) (T, error) {
 }
 
 func (c *Client) api(ctx context.Context, method, path string, in any, options ...Option) (response, error) {
+	// A proxy would resolve such a segment, and so turn the request into one for another resource.
+	for segment := range strings.SplitSeq(path[1:], "/") {
+		if segment == "" || segment == "." || segment == ".." {
+			return response{}, fmt.Errorf("%q is not an id", segment)
+		}
+	}
 	r := request{method: method, url: c.baseURL + apiPath + path, header: http.Header{}, refusal: apiError}
 	r.header.Set("Authorization", "Bearer "+c.key)
 	// An error that the gateway makes itself takes its type from this.

@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -136,6 +137,39 @@ func TestALongRetryAfterIsReturnedAndNotWaitedFor(t *testing.T) {
 	}
 }
 
+func TestRetryAfterCanBeADate(t *testing.T) {
+	_, err := play(t, reply(503, "", "Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT")).api.Document(t.Context(), "a")
+	if refusal, ok := errors.AsType[*client.Error](err); !ok || refusal.RetryAfter < time.Hour {
+		t.Fatalf("got %#v", err)
+	}
+}
+
+func TestAnIDThatWouldNameAnotherResourceIsRefusedWithoutARequest(t *testing.T) {
+	for _, id := range []string{"", ".", ".."} {
+		if err := play(t).api.DeleteSigner(t.Context(), "a", id); err == nil || !strings.Contains(err.Error(), "not an id") {
+			t.Errorf("%q gives %v", id, err)
+		}
+	}
+}
+
+func TestAllPassesEmptyPagesReadsNoMoreThanNeededAndEndsWithAnError(t *testing.T) {
+	first, more := reply(200, `[{"id": "a"}]`, "Link", `</documents?cursor=x>; rel="next"`), reply(200, `[]`, "Link", `</documents?cursor=y>; rel="next"`)
+	s := play(t, first, first, more, refuse(403, client.Forbidden))
+	documents := client.All(func(cursor string) ([]client.Document, string, error) {
+		return s.api.DocumentsPage(t.Context(), 1, cursor)
+	})
+	for range documents {
+		break
+	}
+	var errs []error
+	for _, err := range documents {
+		errs = append(errs, err)
+	}
+	if len(errs) != 2 || errs[0] != nil || !errors.Is(errs[1], client.Forbidden) {
+		t.Errorf("got %v", errs)
+	}
+}
+
 func TestAValidationErrorNamesThePlace(t *testing.T) {
 	s := play(t, reply(422, `{"code": "validation_error", "detail": "body.filename: empty",
 		"errors": [{"loc": ["body", "filename"], "msg": "empty"}, {"loc": ["body", "signers", 1, "email"], "msg": "no address"}]}`))
@@ -187,8 +221,9 @@ func TestPagesFollowTheLinkHeader(t *testing.T) {
 
 func TestWaitingOutlastsAnOutageAndTheGapBeforeTheSeal(t *testing.T) {
 	signed := reply(200, `{"status": "signed"}`)
+	trail := fmt.Sprintf(`[{"event": "document.completed", "details": {"sealed_sha256": "%x"}}]`, sha256.Sum256([]byte("%PDF-whole")))
 	s := play(t, reply(200, `{"status": "pending"}`), reply(503, ""), signed, refuse(404, client.NotFound),
-		signed, brokenOff, signed, reply(200, "%PDF-whole"))
+		signed, brokenOff, signed, reply(200, "%PDF-whole"), reply(200, trail))
 	s.api.Retry.Attempts = 1
 	if pdf, err := s.api.WaitSealed(t.Context(), "a"); err != nil || string(pdf) != "%PDF-whole" {
 		t.Fatalf("got %q, %v", pdf, err)

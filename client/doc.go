@@ -2,8 +2,8 @@
 //
 // # Sending a document
 //
-// Make a [Client] with [New]. [Client.CreateAndSend] describes the file and its signers, [Client.Upload] and
-// [Client.Complete] hand the file over, and [Client.WaitSealed] returns the sealed PDF once everyone has signed.
+// Make a [Client] with [New]. [Client.SendFiles] hands over the file and its signers, [Client.WaitSent] tells
+// whether the file was accepted, and [Client.WaitSealed] returns the sealed PDF once everyone has signed.
 // To build a draft in steps, use [Client.CreateDocument], [Client.AddSigner], [Client.AddField] and [Client.Send].
 // Once it is sent, [Client.UpdateSigner] corrects a typo, [Client.Reopen] a missed deadline, and [Client.Cancel] withdraws it.
 //
@@ -15,6 +15,10 @@
 //
 // Every POST carries an idempotency key, so the client can repeat any request that fails for a passing reason without
 // doing anything twice. [RetryPolicy] says how often. Give your own [IdempotencyKey] to stay safe across a restart.
+//
+// # Lists
+//
+// [All] turns a method that reads one page, such as [Client.SearchDocuments], into an iterator over the whole list.
 //
 // # Templates
 //

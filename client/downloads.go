@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"time"
 )
@@ -48,6 +49,20 @@ func (c *Client) Certificate(ctx context.Context, id string) ([]byte, error) {
 // AuditTrail returns a document's history, oldest entry first.
 func (c *Client) AuditTrail(ctx context.Context, id string) ([]AuditEntry, error) {
 	return call[[]AuditEntry](ctx, c, http.MethodGet, documentPath(id, "audit"), nil)
+}
+
+// SealedSHA256 returns the sealed PDF's hash, in hex, as the audit trail has it. Until the seal exists, it is empty.
+func (c *Client) SealedSHA256(ctx context.Context, id string) (string, error) {
+	trail, err := c.AuditTrail(ctx, id)
+	if err != nil {
+		return "", fmt.Errorf("read the audit trail: %w", err)
+	}
+	for _, entry := range trail {
+		if hash, isText := entry.Details["sealed_sha256"].(string); isText && entry.Event == "document.completed" {
+			return hash, nil
+		}
+	}
+	return "", nil
 }
 
 // AuditReport returns the audit trail as a PDF.

@@ -135,11 +135,15 @@ func storageError(answer *http.Response, body []byte) error {
 }
 
 func parseRetryAfter(header http.Header) time.Duration {
-	seconds, err := strconv.ParseUint(header.Get("Retry-After"), 10, 32)
-	if err != nil {
-		return 0
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
 	}
-	return time.Duration(seconds) * time.Second
+	// A proxy may give a date.
+	if date, err := http.ParseTime(value); err == nil {
+		return max(0, time.Until(date))
+	}
+	return 0
 }
 
 // Class is what a caller should do about an error.

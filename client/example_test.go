@@ -27,18 +27,30 @@ func Example() {
 	check(err)
 
 	signature := client.FieldInput{Type: client.Signature, Box: client.Box{Page: 1, X: 72, Y: 700, Width: 180, Height: 50}}
-	draft, err := api.CreateAndSend(ctx, client.CreateAndSendInput{
-		File:    client.File{Filename: "contract.pdf", SizeBytes: int64(len(contract))},
-		Signers: []client.SignerInput{{Email: "tenant@example.com", Fields: []client.FieldInput{signature}}},
-	}, client.IdempotencyKey("lease-1042"))
-	check(err)
-	check(api.Upload(ctx, draft.UploadTarget, contract))
-	_, err = api.Complete(ctx, draft.DocumentID)
+	signers := []client.SignerInput{{Email: "tenant@example.com", Fields: []client.FieldInput{signature}}}
+	files := []client.FileContent{{File: client.File{Filename: "contract.pdf"}, Content: contract}}
+	document, err := api.SendFiles(ctx, client.CreateAndSendInput{Signers: signers}, files, client.IdempotencyKey("lease-1042"))
 	check(err)
 
-	sealed, err := api.WaitSealed(ctx, draft.DocumentID)
+	sealed, err := api.WaitSealed(ctx, document.ID)
 	check(err)
 	check(os.WriteFile("contract-sealed.pdf", sealed, 0o600))
+}
+
+func ExampleAll() {
+	api, err := client.New(os.Getenv("PARAPH_BASE_URL"), os.Getenv("PARAPH_KEY"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	pending := client.All(func(cursor string) ([]client.Document, string, error) {
+		return api.SearchDocuments(context.Background(), client.Filter{Status: []client.Status{client.Pending}}, 100, cursor)
+	})
+	for document, err := range pending {
+		if err != nil {
+			log.Fatal(err)
+		}
+		log.Println(document.Filename)
+	}
 }
 
 func ExampleVerifyWebhook() {

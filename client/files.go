@@ -57,7 +57,7 @@ func (c *Client) put(ctx context.Context, target FileTarget, content []byte) err
 
 // SendFiles is [Client.CreateAndSend], [Client.UploadAll] and [Client.Complete] in one call. The files take the place
 // of in.File and in.MoreFiles, and are joined in order. The options apply to the first step.
-// If a later step fails, the draft is returned with the error.
+// It returns the draft, also with the error of a later step. [Client.WaitSent] waits for the draft to go out.
 func (c *Client) SendFiles(ctx context.Context, in CreateAndSendInput, files []FileContent, options ...Option) (Document, error) {
 	if len(files) == 0 {
 		return Document{}, errors.New("paraph: there are no files to send")

@@ -2,11 +2,35 @@ package client
 
 import (
 	"context"
+	"iter"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strconv"
 )
+
+// All yields every item of a list, and reads each page only when it is reached. An error is the last thing that it yields.
+// read calls a method that takes a cursor, such as [Client.SearchDocuments].
+func All[T any](read func(cursor string) (items []T, next string, err error)) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for cursor := ""; ; {
+			items, next, err := read(cursor)
+			if err != nil {
+				var none T
+				yield(none, err)
+				return
+			}
+			for _, item := range items {
+				if !yield(item, nil) {
+					return
+				}
+			}
+			if cursor = next; cursor == "" {
+				return
+			}
+		}
+	}
+}
 
 // page reads one page of a list, and takes the next one's cursor from the Link header.
 func page[T any](ctx context.Context, c *Client, path string, limit int, cursor string) (items []T, next string, err error) {

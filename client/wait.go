@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,9 @@ import (
 )
 
 const firstPollInterval = 150 * time.Millisecond
+
+// ErrIntegrity means that the file which arrived is not the one that was sealed. Another call fetches it anew.
+var ErrIntegrity = errors.New("the sealed PDF that arrived does not have the SHA-256 in the audit trail")
 
 // StoppedError means that a document will not be sealed: it failed, was cancelled or was archived unsigned,
 // or a signer declined or ran out of time. After the last of these, [Client.Reopen] lets it go on.
@@ -83,8 +87,15 @@ func (c *Client) WaitReady(ctx context.Context, id string) (pdf []byte, err erro
 	return pdf, err
 }
 
+// WaitSent waits until a draft that is to be sent has been prepared and sent. If its file is refused, the error is a [*StoppedError].
+func (c *Client) WaitSent(ctx context.Context, id string) (Document, error) {
+	return c.Wait(ctx, id, func(d Document) (bool, error) { return d.Status != Draft, nil })
+}
+
 // WaitSealed waits until everyone has signed and the seal is made, and returns the sealed PDF.
+// If that differs from [Client.SealedSHA256], the error is [ErrIntegrity].
 func (c *Client) WaitSealed(ctx context.Context, id string) (pdf []byte, err error) {
+	var hash string
 	_, err = c.Wait(ctx, id, func(d Document) (bool, error) {
 		if d.Status != Signed && d.Status != Archived {
 			return false, nil
@@ -97,9 +108,18 @@ func (c *Client) WaitSealed(ctx context.Context, id string) (pdf []byte, err err
 		if errors.Is(err, InternalError) {
 			return false, finalError{err}
 		}
+		if err == nil {
+			hash, err = c.SealedSHA256(ctx, id)
+		}
 		return err == nil, err
 	})
-	return pdf, err
+	if err != nil {
+		return nil, err
+	}
+	if fmt.Sprintf("%x", sha256.Sum256(pdf)) != hash {
+		return nil, ErrIntegrity
+	}
+	return pdf, nil
 }
 
 // finalError ends a poll whatever its class.

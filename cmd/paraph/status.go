@@ -69,16 +69,7 @@ func sealedHash(ctx context.Context, api *client.Client, d client.Document) (str
 	if d.Status != client.Signed && d.Status != client.Archived {
 		return "", nil
 	}
-	trail, err := api.AuditTrail(ctx, d.ID)
-	if err != nil {
-		return "", fmt.Errorf("read the audit trail: %w", err)
-	}
-	for _, entry := range trail {
-		if hash, isText := entry.Details["sealed_sha256"].(string); isText && entry.Event == "document.completed" {
-			return hash, nil
-		}
-	}
-	return "", nil
+	return api.SealedSHA256(ctx, d.ID)
 }
 
 func (d documentStatus) print(out io.Writer) error {

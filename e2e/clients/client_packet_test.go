@@ -37,7 +37,7 @@ func TestGoClientSendsAPacketAndReadsWhatWasEntered(t *testing.T) {
 		{File: client.File{Filename: "a.pdf"}, Content: pdftest.Simple(2)}, {File: client.File{Filename: "b.pdf"}, Content: fillable},
 	})
 	rig.Must(t, err)
-	sent, err = api.Wait(ctx, sent.ID, func(d client.Document) (bool, error) { return d.Status != client.Draft, nil })
+	sent, err = api.WaitSent(ctx, sent.ID)
 	if err != nil || len(sent.Files) != 2 || sent.Files[1].FirstPage != 3 {
 		t.Fatalf("the sent document is %+v, %v", sent, err)
 	}

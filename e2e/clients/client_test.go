@@ -3,7 +3,9 @@ package clients
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -221,6 +223,9 @@ func TestGoClientFollowsADocumentToItsSealByWebhooks(t *testing.T) {
 	rig.Must(t, err)
 	if awaited, err := api.WaitSealed(ctx, id); err != nil || !bytes.Equal(awaited, sealed) || !bytes.Contains(sealed, []byte("/ByteRange")) {
 		t.Errorf("the sealed files differ or have no seal: %v", err)
+	}
+	if hash, err := api.SealedSHA256(ctx, id); err != nil || hash != fmt.Sprintf("%x", sha256.Sum256(sealed)) {
+		t.Errorf("the sealed file's hash is %q, %v", hash, err)
 	}
 	if trail, err := api.AuditTrail(ctx, id); err != nil || len(trail) < 2 || trail[1].PreviousHash != trail[0].Hash {
 		t.Errorf("the trail is %+v, %v", trail, err)
