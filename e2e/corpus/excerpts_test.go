@@ -17,7 +17,7 @@ import (
 // Most of the files are too small to get an index from the service, so the test makes one.
 func TestExcerptsShowTheirPagesAsTheWholeFilesDo(t *testing.T) {
 	folder := corpusFolder(t)
-	fonts, err := text.Load()
+	fonts, err := text.Load("/usr/share/fonts")
 	rig.Must(t, err)
 	for _, e := range readManifest(t, folder) {
 		if e.expect != "seal" || slices.Contains(e.traits, "docx") {
