@@ -34,7 +34,7 @@ def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iter
 
 
 def shallow_copy(machine: StateMachine, _memo: dict[int, Any]) -> StateMachine:
-    """StartExecution copies the machine with its running executions, whose locks cannot be copied (getmoto/moto#10077)."""
+    """StartExecution copies the machine with its executions, whose locks cannot be copied (getmoto/moto#10077)."""
     return copy.copy(machine)
 
 

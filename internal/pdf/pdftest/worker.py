@@ -1,6 +1,7 @@
 """Run one Python program after another in this process, so that each library is loaded only once.
 
-Each line of input is a JSON request with the program's Source and Arguments. Each line of output is the answer (see python.go).
+Each line of input is a JSON request with the program's Source and Arguments.
+Each line of output is the answer (see python.go).
 """
 
 import base64

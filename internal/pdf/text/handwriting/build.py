@@ -17,8 +17,22 @@ HERE = Path(__file__).parent
 PACKAGES = {"flowing": "dancing-script", "formal": "great-vibes", "neat": "bad-script"}
 SUBSETS = ["latin", "latin-ext", "vietnamese", "cyrillic"]
 # Latin with Romanian, Vietnamese, Azerbaijani and Hawaiian letters, Cyrillic, dashes and quotes.
-WANTED = [(0x20, 0x7E), (0xA0, 0x17F), (0x18F, 0x18F), (0x1A0, 0x1A1), (0x1AF, 0x1B0), (0x218, 0x21B), (0x259, 0x259), (0x2BB, 0x2BC),
-          (0x400, 0x45F), (0x490, 0x491), (0x1E9E, 0x1E9E), (0x1EA0, 0x1EF9), (0x2013, 0x2014), (0x2018, 0x201E)]
+WANTED = [
+    (0x20, 0x7E),
+    (0xA0, 0x17F),
+    (0x18F, 0x18F),
+    (0x1A0, 0x1A1),
+    (0x1AF, 0x1B0),
+    (0x218, 0x21B),
+    (0x259, 0x259),
+    (0x2BB, 0x2BC),
+    (0x400, 0x45F),
+    (0x490, 0x491),
+    (0x1E9E, 0x1E9E),
+    (0x1EA0, 0x1EF9),
+    (0x2013, 0x2014),
+    (0x2018, 0x201E),
+]
 # The seal's line, in ems. With the same metrics, a browser puts the baseline where the seal does.
 ASCENT, DESCENT = 0.975, 0.275
 # Bad Script is drawn larger than the others, and would not fit the smallest fields.
@@ -51,7 +65,10 @@ def rename(font: TTFont, family: str) -> None:
 
 
 def unicode_range(letters: list[int]) -> str:
-    runs = [[letter for _, letter in run] for _, run in itertools.groupby(enumerate(letters), lambda pair: pair[1] - pair[0])]
+    runs = [
+        [letter for _, letter in run]
+        for _, run in itertools.groupby(enumerate(letters), lambda pair: pair[1] - pair[0])
+    ]
     return ", ".join(f"U+{run[0]:X}" + (f"-{run[-1]:X}" if len(run) > 1 else "") for run in runs)
 
 
