@@ -1,0 +1,1 @@
+"""Writes the generated parts of the package from docs/openapi.json."""
