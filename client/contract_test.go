@@ -95,6 +95,7 @@ var coveredOtherwise = []string{
 type schema struct {
 	Ref        string `json:"$ref"`
 	Items      *schema
+	Enum       []string
 	Properties map[string]schema
 }
 
@@ -107,6 +108,7 @@ func (p payload) schema() schema { return p.Content["application/json"].Schema }
 type contract struct {
 	Paths map[string]map[string]struct {
 		OperationID string
+		Security    []any
 		RequestBody payload
 		Responses   map[string]payload
 	}
@@ -125,6 +127,9 @@ func TestClientHasEveryOperationAndMemberOfTheOpenAPIDocument(t *testing.T) {
 	operations := 0
 	for _, item := range api.Paths {
 		for _, operation := range item {
+			if len(operation.Security) == 0 { // a link is the credential
+				continue
+			}
 			operations++
 			method, ok := reflect.TypeFor[*client.Client]().MethodByName(methods[operation.OperationID])
 			if !ok {
@@ -165,7 +170,7 @@ func (api contract) expectMembers(t *testing.T, s schema, holder reflect.Type) {
 	}
 	name := path.Base(s.Ref)
 	if s.Ref != "" {
-		if s = api.Components.Schemas[name]; len(s.Properties) == 0 {
+		if s = api.Components.Schemas[name]; len(s.Properties) == 0 && len(s.Enum) == 0 {
 			t.Errorf("the schema %s has no members", name)
 		}
 	}

@@ -157,11 +157,16 @@ func (g guardedTarget) call(c *rig.Caller, route string) *rig.Response {
 
 func TestEveryDocumentedRouteIsInTheAccessTable(t *testing.T) {
 	t.Parallel()
-	var served struct{ Paths map[string]rig.J }
+	var served struct {
+		Paths map[string]map[string]struct{ Security []any }
+	}
 	rig.Request(t, http.MethodGet, rig.Shared(t).BaseURL+"/api/v1/openapi.json", nil).Expect(http.StatusOK).Into(&served)
 	count := 0
 	for path, methods := range served.Paths {
-		for method := range methods {
+		for method, operation := range methods {
+			if len(operation.Security) == 0 {
+				continue
+			}
 			count++
 			if _, listed := guardedRoutes[strings.ToUpper(method)+" "+path]; !listed {
 				t.Errorf("%s %s is missing from guardedRoutes", method, path)

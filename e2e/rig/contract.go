@@ -12,19 +12,22 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/topology"
 )
 
 // contract is the OpenAPI document, checked with a validator that the API itself does not use.
 type contract struct {
-	Paths map[string]map[string]struct {
-		Responses map[string]struct {
-			Content map[string]any
-			Codes   []string `json:"x-codes"`
-		}
-	}
+	Paths    map[string]map[string]describedOperation
 	mu       sync.Mutex
 	compiler *jsonschema.Compiler
+}
+
+type describedOperation struct {
+	Codes     []string `json:"x-codes"`
+	Responses map[string]struct {
+		Content map[string]any
+	}
 }
 
 const contractURL = "urn:paraph:openapi"
@@ -75,14 +78,16 @@ func (c *contract) check(method, path string, r *Response) error {
 	switch {
 	case !documented:
 		return fmt.Errorf("the status is not documented")
+	case r.Status >= http.StatusBadRequest && (mediaType != problem.ContentType || !slices.Contains(operation.Codes, r.Text("code"))):
+		return fmt.Errorf("the code is not documented")
+	case r.Status >= http.StatusBadRequest:
+		return c.validate(r.Body, "components", "schemas", "Problem")
 	case len(response.Content) == 0 && len(r.Body) == 0:
 		return nil
 	case response.Content[mediaType] == nil:
 		return fmt.Errorf("the type %q is not documented", mediaType)
 	case !strings.HasSuffix(mediaType, "json"):
 		return nil
-	case r.Status >= http.StatusBadRequest && !slices.Contains(response.Codes, r.Text("code")):
-		return fmt.Errorf("the code is not documented")
 	}
 	return c.validate(r.Body, "paths", template, method, "responses", status, "content", mediaType, "schema")
 }

@@ -32,7 +32,7 @@ type AnchorSizesIn struct {
 func (AnchorSizesIn) TransformSchema(registry huma.Registry, schema *huma.Schema) *huma.Schema {
 	for _, rules := range document.FieldTypes() {
 		member := registry.Schema(reflect.TypeFor[AnchorSizeIn](), true, "")
-		member.Description = fmt.Sprintf("%g by %g if absent.", rules.AnchorSize.Width, rules.AnchorSize.Height)
+		member.Description = fmt.Sprintf("%g by %g points if absent.", rules.AnchorSize.Width, rules.AnchorSize.Height)
 		schema.Properties[string(rules.Type)] = member
 	}
 	return schema
@@ -43,8 +43,8 @@ func (in *AnchorSizesIn) UnmarshalJSON(data []byte) error { return json.Unmarsha
 
 // AnchorSizeIn is in points. A side that is absent keeps its default.
 type AnchorSizeIn struct {
-	Width  float64 `json:"width,omitempty" minimum:"1" maximum:"1000"`
-	Height float64 `json:"height,omitempty" minimum:"1" maximum:"1000"`
+	Width  float64 `json:"width,omitempty" minimum:"1" maximum:"1000" doc:"In points (1/72 inch)."`
+	Height float64 `json:"height,omitempty" minimum:"1" maximum:"1000" doc:"In points."`
 }
 
 func (in *AnchorsIn) anchors() *document.Anchors {

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/paraph/paraph/internal/api/reference"
 	"github.com/paraph/paraph/internal/app/access"
@@ -43,27 +44,6 @@ type Services struct {
 	TestMode    *testmode.Service
 }
 
-// group is a heading of the reference, with its operations. The topology says which route each one has.
-type group struct {
-	name       string
-	operations []operation
-}
-
-func groups() []group {
-	return []group{
-		{"Documents", documentOperations()},
-		{"Signers", signerOperations()},
-		{"Fields", slices.Concat(fieldOperations(), formOperations())},
-		{"Downloads and audit", downloadOperations()},
-		{"Templates", templateOperations()},
-		{"Public links", publicLinkOperations()},
-		{"Batches", batchOperations()},
-		{"Webhooks", webhookOperations()},
-		{"Keys", keyOperations()},
-		{"Test helpers", testOperations()},
-	}
-}
-
 // bodies returns the type of each route's body.
 func bodies() map[string]reflect.Type {
 	routes := map[string]topology.Route{}
@@ -95,7 +75,7 @@ func Handler(s settings.Settings, services Services) (http.Handler, error) {
 	if function.Name == topology.Fallback {
 		return missing.ForBrowsers(s, http.HandlerFunc(fallback)), nil
 	}
-	answer, err := answerer(function, s.BaseURL, services)
+	answer, err := answerer(function, s, services)
 	if err != nil {
 		return nil, err
 	}
@@ -120,22 +100,23 @@ func Handler(s settings.Settings, services Services) (http.Handler, error) {
 // answerFunc answers a request. If it fails, it can add to the header of the refusal.
 type answerFunc func(r *http.Request, refusal http.Header) (*reply, error)
 
-func answerer(function topology.Function, baseURL string, services Services) (answerFunc, error) {
+func answerer(function topology.Function, s settings.Settings, services Services) (answerFunc, error) {
 	if function.Name == topology.OpenAPI {
+		described := sync.OnceValues(func() ([]byte, error) { return OpenAPI(s.BaseURL, s.Prefix) })
 		return func(*http.Request, http.Header) (*reply, error) {
-			body, err := OpenAPI(baseURL)
-			return &reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {"application/json"}}, Body: body}, err
+			body, err := described()
+			return &reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {jsonType}, "Cache-Control": {"public, max-age=300"}}, Body: body}, err
 		}, nil
 	}
 	if function.Name == topology.Reference {
 		return func(*http.Request, http.Header) (*reply, error) {
-			body, err := reference.Page(Describe(baseURL))
+			body, err := reference.Page(Describe(s.BaseURL))
 			return &reply{Status: http.StatusOK, Header: reference.Header(), Body: body}, err
 		}, nil
 	}
 	op, err := findOperation(function.Name)
 	return func(r *http.Request, refusal http.Header) (*reply, error) {
-		c := &call{Services: services, baseURL: baseURL, ctx: r.Context(), request: r}
+		c := &call{Services: services, baseURL: s.BaseURL, ctx: r.Context(), request: r}
 		success, err := op.serve(c, function.Routes[0])
 		if err != nil {
 			c.ignored.Report(refusal)

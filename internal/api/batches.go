@@ -17,7 +17,7 @@ const maxBatchMB = 4
 
 // BatchIn is many uses of one template.
 type BatchIn struct {
-	Rows []TemplateSendIn `json:"rows" minItems:"1" maxItems:"5000" doc:"Each is a body of the template's /send."`
+	Rows []TemplateSendIn `json:"rows" nullable:"false" minItems:"1" maxItems:"5000" doc:"Each is a body of the template's /send."`
 
 	csv []byte
 }
@@ -29,9 +29,9 @@ type BatchOut struct {
 	ID           string  `json:"id" format:"uuid" example:"7d3e9a52-6c1f-4b08-9e47-2a5f8c0d1b63"`
 	TemplateID   string  `json:"template_id" format:"uuid" example:"3b8f1c64-9d27-4e5a-b0c3-7f2a6d9e4c18"`
 	TemplateName string  `json:"template_name" example:"Lease"`
-	Status       string  `json:"status" enum:"sending,held,completed,stopped" doc:"A held batch waits for room under a limit, and goes on by itself." example:"sending"`
-	Total        int     `json:"total" example:"30"`
-	Sent         int     `json:"sent" example:"12"`
+	Status       string  `json:"status" set:"BatchStatus" doc:"A held batch waits for room under a limit, and goes on by itself." example:"sending"`
+	Total        int     `json:"total" doc:"How many rows it has." example:"30"`
+	Sent         int     `json:"sent" doc:"How many rows were sent." example:"12"`
 	Failed       int     `json:"failed" doc:"Includes the rows that a stop left unsent. The batch is done when sent and failed add up to total." example:"0"`
 	Reason       *string `json:"reason" doc:"Why the batch is held, or why it ended early."`
 	CreatedAt    string  `json:"created_at" format:"date-time" example:"2026-03-02T09:15:00.000000+00:00"`
@@ -40,16 +40,16 @@ type BatchOut struct {
 // BatchDetailOut is a batch with its rows.
 type BatchDetailOut struct {
 	BatchOut
-	Rows []BatchRowOut `json:"rows"`
+	Rows []BatchRowOut `json:"rows" nullable:"false"`
 }
 
 // BatchRowOut is what has become of one row.
 type BatchRowOut struct {
 	Row        int     `json:"row" doc:"Counts from 1. For CSV it is the number that a spreadsheet shows." example:"1"`
-	Status     string  `json:"status" enum:"queued,preparing,sent,failed,stopped" example:"sent"`
-	DocumentID *string `json:"document_id" format:"uuid" example:"0b9e4f7a-52c3-5d18-8a6e-1c7d3f9b2e40"`
+	Status     string  `json:"status" set:"BatchRowStatus" example:"sent"`
+	DocumentID *string `json:"document_id" format:"uuid" doc:"Null until the row has a document." example:"0b9e4f7a-52c3-5d18-8a6e-1c7d3f9b2e40"`
 	Error      *string `json:"error" doc:"Why the row was not sent."`
-	ErrorCode  *string `json:"error_code" doc:"One of the codes of a refusal."`
+	ErrorCode  *string `json:"error_code" doc:"The code of that error." set:"ErrorCode"`
 }
 
 func batchOperations() []operation {
@@ -62,11 +62,13 @@ func batchOperations() []operation {
 			needsIdempotencyKey: true, bodyMB: maxBatchMB,
 		}, createBatch, showBatch),
 		define(about{
-			name: "list-batches", summary: "List batches, newest first", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
-			query: pageQuery(), headers: pageHeaders,
+			name: "list-batches", summary: "List batches", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
+			description: "Newest first, without their rows, and complete unless `limit` is given.",
+			query:       pageQuery(), headers: pageHeaders,
 		}, listBatches, showPage(batchOut)),
 		define(about{
 			name: "get-batch", summary: "Read a batch with its rows", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
+			description: "Poll it until `sent` and `failed` add up to `total`.",
 		}, getBatch, showBatchDetail),
 		define(about{
 			name: "stop-batch", summary: "Stop a batch", needs: access.SendDocuments, statuses: []int{http.StatusOK},

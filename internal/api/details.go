@@ -9,7 +9,7 @@ type DetailsIn struct {
 	Metadata map[string]string `json:"metadata,omitempty" doc:"Your own strings, returned on every read and shown to no signer. At most 50 pairs, with names of 64 characters and values of 500."`
 	CC       []string          `json:"cc,omitempty" maxItems:"20" doc:"Addresses that are mailed a link to the sealed PDF on completion."`
 
-	DateFormat document.DateFormat `json:"date_format,omitempty" enum:"iso,dmy,dmy_slash,mdy,long" doc:"How dates are drawn: 2027-03-02, 02.03.2027, 02/03/2027, 03/02/2027, or with the month's name in the signer's language. If absent: the draft's, or iso."`
+	DateFormat document.DateFormat `json:"date_format,omitempty" enum:"iso,dmy,dmy_slash,mdy,long" set:"DateFormat" doc:"How dates are drawn: 2027-03-02, 02.03.2027, 02/03/2027, 03/02/2027, or with the month's name in the signer's language. If absent: the draft's, or iso."`
 }
 
 func (in DetailsIn) spec() document.DetailsSpec { return document.DetailsSpec(in) }

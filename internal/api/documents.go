@@ -13,8 +13,8 @@ import (
 // FileIn announces a file.
 type FileIn struct {
 	Filename    string `json:"filename" doc:"At most 255 characters." example:"contract.pdf"`
-	ContentType string `json:"content_type,omitempty" doc:"application/pdf or the DOCX media type. Inferred from the filename if absent." example:"application/pdf"`
-	SizeBytes   int64  `json:"size_bytes,omitempty" minimum:"0" doc:"At most 50 MB. If given, the upload must have exactly this size."`
+	ContentType string `json:"content_type,omitempty" doc:"Inferred from the filename if absent." set:"FileType" example:"application/pdf"`
+	SizeBytes   int64  `json:"size_bytes,omitempty" minimum:"0" doc:"In bytes, up to 50 MB. If given, the upload must have exactly this size."`
 }
 
 func (in FileIn) file() document.File { return document.File(in) }
@@ -51,10 +51,10 @@ type CancelIn struct {
 // SendOptionsIn can be given when a draft is created, and when it is sent.
 // The schema states no defaults, since a generated client would send them in place of the draft's.
 type SendOptionsIn struct {
-	ExpiryDays   int    `json:"expiry_days,omitempty" minimum:"1" maximum:"365" doc:"Each signer's time to sign, from their invitation or last reminder. If absent: the draft's, or 30." example:"14"`
+	ExpiryDays   int    `json:"expiry_days,omitempty" minimum:"1" maximum:"365" doc:"Each signer's days to sign, from their invitation or last reminder. If absent: the draft's, or 30." example:"14"`
 	ReminderDays *int   `json:"reminder_days,omitempty" minimum:"0" maximum:"364" doc:"Days between automatic reminders, of which a signer gets three at most. Less than expiry_days. 0 turns them off. If absent: the draft's, or off."`
-	Delivery     string `json:"delivery,omitempty" enum:"email,none,in_person" doc:"For signers who have none of their own. With none, fetch each link yourself. With in_person, hand over your device. If absent: the draft's, or email."`
-	Verification string `json:"verification,omitempty" enum:"none,email_code" doc:"For signers who have none of their own. If absent: the draft's, or none."`
+	Delivery     string `json:"delivery,omitempty" enum:"email,none,in_person" set:"Delivery" doc:"For signers who have none of their own. With none, fetch each link yourself. With in_person, hand over your device. If absent: the draft's, or email."`
+	Verification string `json:"verification,omitempty" enum:"none,email_code" set:"Verification" doc:"For signers who have none of their own. If absent: the draft's, or none."`
 	Certificate  *bool  `json:"certificate,omitempty" doc:"Whether the certificate of completion follows the last page of the sealed PDF, and goes to signers and cc. With false, only you get it. If absent: the draft's, or true."`
 }
 
@@ -90,7 +90,7 @@ type CreateAndSendIn struct {
 // SignerWithFieldsIn is a signer inside create-and-send.
 type SignerWithFieldsIn struct {
 	SignerCreateIn
-	Fields []SignatureFieldIn `json:"fields,omitempty" maxItems:"500"`
+	Fields []SignatureFieldIn `json:"fields,omitempty" doc:"A signer needs at least one, here or from anchors or form. An approver has none." maxItems:"500"`
 }
 
 // UploadTarget says where the files go.

@@ -11,7 +11,7 @@ import (
 
 // DownloadOut is a short-lived URL.
 type DownloadOut struct {
-	URL         string `json:"url" example:"https://files.example.com/documents/0b9c1a52?X-Amz-Signature=..."`
+	URL         string `json:"url" doc:"GET it without an Authorization header." example:"https://files.example.com/documents/0b9c1a52?X-Amz-Signature=..."`
 	DownloadURL string `json:"download_url" doc:"The same as url." example:"https://files.example.com/documents/0b9c1a52?X-Amz-Signature=..."`
 	ExpiresAt   string `json:"expires_at" format:"date-time" example:"2026-03-02T09:30:00.000000+00:00"`
 }
@@ -19,11 +19,11 @@ type DownloadOut struct {
 // AuditEntryOut is one entry of the audit trail.
 type AuditEntryOut struct {
 	ID           string            `json:"id" format:"uuid" example:"7d1f3b5a-9c2e-4a60-b8d4-0f6e2c4a8b19"`
-	Event        string            `json:"event" example:"signer.signed"`
+	Event        string            `json:"event" set:"AuditEvent" example:"signer.signed"`
 	CreatedAt    string            `json:"created_at" format:"date-time" example:"2026-03-02T10:02:11.000000+00:00"`
 	Actor        string            `json:"actor" doc:"system, signer, owner, operator, public_link, or api_key: and the key's prefix." example:"signer"`
 	SignerID     *string           `json:"signer_id" format:"uuid" example:"5f0c7d0e-3b1a-4c55-8a34-6d2e9b7c1f42"`
-	Details      map[string]string `json:"details" example:"{\"ip_address\":\"203.0.113.7\",\"time_zone\":\"Europe/Berlin\"}"`
+	Details      map[string]string `json:"details" doc:"Depends on the event: the caller's ip_address and user_agent, a signer's consent, and original_sha256 and sealed_sha256 in document.completed." example:"{\"ip_address\":\"203.0.113.7\",\"time_zone\":\"Europe/Berlin\"}"`
 	PreviousHash string            `json:"previous_hash" doc:"The hash of the entry before. 64 zeros in the first." example:"4f1c9e0d7a3b52c86e94d1f07b2a6c35d8e0f4a19b7c3e52a6d0f8b41c7e9a23"`
 	Hash         string            `json:"hash" doc:"SHA-256 over previous_hash, id, event, created_at, actor, signer_id (empty if null), and then each name and value of details in order of name, each written as <length in bytes>:<value>," example:"b83a0e6f25d97c41a0f3e8b6d2c59174e6a8d03f5b1c72e9f4d6a0b83c5e1f70"`
 }

@@ -75,13 +75,21 @@ func (in FieldMembersIn) over(m document.FieldMembers) document.FieldMembers {
 // FieldMembersOut has each member only if it was given.
 type FieldMembersOut struct {
 	Name      string      `json:"name,omitempty"`
-	Value     any         `json:"value,omitempty" doc:"What the field starts with: a string, or true for a box that starts ticked. What the signer entered is in /values."`
+	Value     statedValue `json:"value,omitzero" doc:"What the field starts with: a string, or true for a box that starts ticked. What the signer entered is in /values."`
 	ReadOnly  bool        `json:"read_only,omitempty"`
 	MaxLength int         `json:"max_length,omitempty"`
 	Options   []string    `json:"options,omitempty" nullable:"false"`
 	Option    string      `json:"option,omitempty"`
 	Min       exactNumber `json:"min,omitempty"`
 	Max       exactNumber `json:"max,omitempty"`
+}
+
+// statedValue is a shownValue that is left out where that would be null.
+type statedValue struct{ shownValue }
+
+// Schema says what is written.
+func (statedValue) Schema(huma.Registry) *huma.Schema {
+	return oneOf(huma.TypeString, huma.TypeBoolean)
 }
 
 // exactNumber is written as a JSON number with the digits that it has.
@@ -95,7 +103,7 @@ func (n exactNumber) MarshalJSON() ([]byte, error) { return json.Marshal(json.Nu
 
 func membersOut(m document.FieldMembers) FieldMembersOut {
 	return FieldMembersOut{
-		Name: m.Name, Value: m.StatedValue(), ReadOnly: m.ReadOnly, MaxLength: m.MaxLength, Options: m.Options, Option: m.Option,
+		Name: m.Name, Value: statedValue{shownValue{m.StatedValue()}}, ReadOnly: m.ReadOnly, MaxLength: m.MaxLength, Options: m.Options, Option: m.Option,
 		Min: exactNumber(m.Min), Max: exactNumber(m.Max),
 	}
 }

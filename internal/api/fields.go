@@ -11,24 +11,24 @@ import (
 
 // SignatureFieldIn places a field on the page as it is displayed, in points from the top left corner.
 type SignatureFieldIn struct {
-	FieldType fieldTypeName `json:"field_type" example:"signature"`
+	FieldType fieldTypeName `json:"field_type" set:"FieldType" example:"signature"`
 	Label     string        `json:"label,omitempty" doc:"Tells the signer what the field is for. At most 255 characters."`
-	Required  *bool         `json:"required,omitempty" default:"true" doc:"With false, the field may stay empty or unchecked. Not for a signature, initials or what Paraph fills in."`
+	Required  *bool         `json:"required,omitempty" doc:"True if absent. With false, the field may stay empty or unchecked. Not for a signature, initials or what Paraph fills in."`
 	Name      string        `json:"name,omitempty" doc:"Your key, of at most 64 characters. One signer's fields with the same name are asked once and share the value. The buttons of a radio group need one."`
 	FieldMembersIn
-	File   int     `json:"file,omitempty" minimum:"1" doc:"Which of the document's files the page counts in. The first if absent."`
-	Page   int     `json:"page" minimum:"1" example:"1"`
-	X      float64 `json:"x" minimum:"0" example:"72"`
-	Y      float64 `json:"y" minimum:"0" example:"700"`
-	Width  float64 `json:"width" minimum:"1" example:"180"`
-	Height float64 `json:"height" minimum:"1" example:"50"`
+	File   int     `json:"file,omitempty" minimum:"1" doc:"Which of the document's files the page counts in, from 1. The first if absent."`
+	Page   int     `json:"page" minimum:"1" doc:"Counts from 1. The origin of x and y is this page's top left corner as a viewer shows it, after its crop box and rotation." example:"1"`
+	X      float64 `json:"x" minimum:"0" doc:"From the left edge of the page to that of the box, in points (1/72 inch)." example:"72"`
+	Y      float64 `json:"y" minimum:"0" doc:"From the top edge of the page down to that of the box, in points." example:"700"`
+	Width  float64 `json:"width" minimum:"1" doc:"In points." example:"180"`
+	Height float64 `json:"height" minimum:"1" doc:"In points." example:"50"`
 	StatedPage
 }
 
 // StatedPage is the page size that a field is checked against. It is not stored.
 type StatedPage struct {
-	PageWidth  float64 `json:"page_width,omitempty" exclusiveMinimum:"0" doc:"If given, x + width must not exceed it." example:"595"`
-	PageHeight float64 `json:"page_height,omitempty" exclusiveMinimum:"0" doc:"If given, y + height must not exceed it." example:"842"`
+	PageWidth  float64 `json:"page_width,omitempty" exclusiveMinimum:"0" doc:"In points. If given, x + width must not exceed it." example:"595"`
+	PageHeight float64 `json:"page_height,omitempty" exclusiveMinimum:"0" doc:"In points. If given, y + height must not exceed it." example:"842"`
 }
 
 func (p StatedPage) size() document.Size {
@@ -52,17 +52,17 @@ type SignatureFieldCreateIn struct {
 // SignatureFieldUpdateIn changes the members that it gives.
 type SignatureFieldUpdateIn struct {
 	SignerID  string        `json:"signer_id,omitempty" format:"uuid"`
-	FieldType fieldTypeName `json:"field_type,omitempty"`
+	FieldType fieldTypeName `json:"field_type,omitempty" set:"FieldType"`
 	Label     *string       `json:"label,omitempty" doc:"An empty label removes it."`
 	Required  *bool         `json:"required,omitempty"`
 	Name      *string       `json:"name,omitempty" doc:"An empty name removes it."`
 	FieldMembersIn
-	File   int      `json:"file,omitempty" minimum:"1"`
-	Page   int      `json:"page,omitempty" minimum:"1"`
-	X      *float64 `json:"x,omitempty" minimum:"0" example:"300"`
-	Y      *float64 `json:"y,omitempty" minimum:"0"`
-	Width  float64  `json:"width,omitempty" minimum:"1"`
-	Height float64  `json:"height,omitempty" minimum:"1"`
+	File   int      `json:"file,omitempty" minimum:"1" doc:"Which of the document's files the page counts in, from 1."`
+	Page   int      `json:"page,omitempty" minimum:"1" doc:"Counts from 1. The origin of x and y is this page's top left corner as a viewer shows it, after its crop box and rotation."`
+	X      *float64 `json:"x,omitempty" minimum:"0" doc:"From the left edge of the page to that of the box, in points (1/72 inch)." example:"300"`
+	Y      *float64 `json:"y,omitempty" minimum:"0" doc:"From the top edge of the page down to that of the box, in points."`
+	Width  float64  `json:"width,omitempty" minimum:"1" doc:"In points."`
+	Height float64  `json:"height,omitempty" minimum:"1" doc:"In points."`
 	StatedPage
 }
 
@@ -84,16 +84,22 @@ var onlyDrafts = []problem.Code{problem.Conflict}
 
 func fieldOperations() []operation {
 	return []operation{
-		define(about{name: "list-fields", summary: "List the fields", needs: access.ReadDocuments, statuses: []int{http.StatusOK}},
-			getDocument, as(fieldsOut)),
+		define(about{
+			name: "list-fields", summary: "List the fields", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
+			description: "Those of all signers. What the signers entered is in `/values`.",
+		}, getDocument, as(fieldsOut)),
 		define(about{
 			name: "create-field", summary: "Add a field", needs: access.WriteDocuments, statuses: []int{http.StatusCreated}, refusals: onlyDrafts,
 			description: "Once the file is ready the field is checked against the real page. An overhang of up to 2 pt is moved inward.",
 		}, createField, as(func(d *document.Document) SignatureFieldOut { return fieldOut(d, d.Fields[len(d.Fields)-1]) })),
-		define(about{name: "update-field", summary: "Change a field", needs: access.WriteDocuments, statuses: []int{http.StatusOK}, refusals: onlyDrafts},
-			updateField, showField),
-		define(about{name: "delete-field", summary: "Remove a field", needs: access.WriteDocuments, statuses: []int{http.StatusNoContent}, refusals: onlyDrafts},
-			deleteField, noContent),
+		define(about{
+			name: "update-field", summary: "Change a field", needs: access.WriteDocuments, statuses: []int{http.StatusOK}, refusals: onlyDrafts,
+			description: "Only until sending is requested. A member that is absent stays as it is.",
+		}, updateField, showField),
+		define(about{
+			name: "delete-field", summary: "Remove a field", needs: access.WriteDocuments, statuses: []int{http.StatusNoContent}, refusals: onlyDrafts,
+			description: "Only until sending is requested.",
+		}, deleteField, noContent),
 		valuesOperation(),
 	}
 }

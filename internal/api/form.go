@@ -52,12 +52,12 @@ func (in FormChangeIn) change() document.FormChange {
 type FormFieldOut struct {
 	Name      string        `json:"name" example:"iban"`
 	Label     *string       `json:"label" example:"IBAN"`
-	FieldType fieldTypeName `json:"field_type" example:"custom_text"`
-	Page      int           `json:"page" doc:"Counted through all of the document's files." example:"1"`
-	X         float64       `json:"x" example:"72"`
-	Y         float64       `json:"y" example:"300"`
-	Width     float64       `json:"width" example:"180"`
-	Height    float64       `json:"height" example:"20"`
+	FieldType fieldTypeName `json:"field_type" set:"FieldType" example:"custom_text"`
+	Page      int           `json:"page" doc:"Counts from 1, through all of the document's files." example:"1"`
+	X         float64       `json:"x" doc:"From the left edge of the page to that of the box, in points (1/72 inch)." example:"72"`
+	Y         float64       `json:"y" doc:"From the top edge of the page down to that of the box, in points." example:"300"`
+	Width     float64       `json:"width" doc:"In points." example:"180"`
+	Height    float64       `json:"height" doc:"In points." example:"20"`
 	Value     shownValue    `json:"value" doc:"A string or null, a boolean for a checkbox, and the group's chosen option for a radio button."`
 	Options   []string      `json:"options" doc:"The entries of a choice, or the options of a radio button's group. Otherwise null."`
 	Option    string        `json:"option,omitempty" doc:"A radio button's own."`

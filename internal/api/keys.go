@@ -17,16 +17,18 @@ type KeyOut struct {
 	ID        string   `json:"id" format:"uuid" example:"9e8d7c6b-5a49-4382-b1c0-d2e3f4a5b6c7"`
 	Prefix    string   `json:"prefix" doc:"The start of the key." example:"svc_live_k3m9xq"`
 	Name      *string  `json:"name" example:"Contracts"`
-	Mode      string   `json:"mode" enum:"live,test" example:"live"`
-	Scopes    []string `json:"scopes" nullable:"false" example:"[\"documents:read\"]"`
+	Mode      string   `json:"mode" set:"Mode" example:"live"`
+	Scopes    []string `json:"scopes" nullable:"false" set:"Scope" example:"[\"documents:read\"]"`
 	CreatedAt string   `json:"created_at" format:"date-time" example:"2026-03-01T08:00:00.000000+00:00"`
-	ExpiresAt *string  `json:"expires_at" format:"date-time"`
+	ExpiresAt *string  `json:"expires_at" format:"date-time" doc:"Null if the key does not expire."`
 }
 
 func keyOperations() []operation {
 	return []operation{
-		define(about{name: "get-current-key", summary: "Describe the key in use", statuses: []int{http.StatusOK}},
-			func(c *call, _ nothing) (*account.Key, error) { return c.by.Key(), nil }, showKey),
+		define(about{
+			name: "get-current-key", summary: "Describe the key in use", statuses: []int{http.StatusOK},
+			description: "Its account, mode and scopes. Any key may call this, so it is a good first request.",
+		}, func(c *call, _ nothing) (*account.Key, error) { return c.by.Key(), nil }, showKey),
 	}
 }
 

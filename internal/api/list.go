@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/paraph/paraph/internal/account"
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/documents"
@@ -25,12 +27,12 @@ func aboutListing() about {
 			"A search that has run for 15 seconds answers with a page that can be short or empty, so follow `Link` until there is none. Without `limit` it is refused.",
 		headers: pageHeaders,
 		query: append(pageQuery(),
-			queryParameter{"q", "Each word must begin a word of the filename, the subject, or a signer's name or address, ignoring case and accents. A whole address finds just that address. At most 500 characters.", ""},
-			queryParameter{"status", "One or more of draft, pending, signed, declined, cancelled, failed and archived, between commas.", ""},
-			queryParameter{"created_after", "Only documents created later." + aTime, ""},
-			queryParameter{"created_before", "Only documents created earlier." + aTime, ""},
-			queryParameter{"metadata", "As metadata[NAME]=VALUE, once for each name. The value must be exactly the same.", map[string]string{}},
-			queryParameter{"mode", "live or test. It has no effect: a key sees only its own mode.", ""}),
+			queryParameter{"q", "Each word must begin a word of the filename, the subject, or a signer's name or address, ignoring case and accents. A whole address finds just that address. At most 500 characters.", anyString()},
+			queryParameter{"status", "One or more, between commas.", &huma.Schema{Type: huma.TypeArray, Items: schemaRef("DocumentStatus")}},
+			queryParameter{"created_after", "Only documents created later." + aTime, anyString()},
+			queryParameter{"created_before", "Only documents created earlier." + aTime, anyString()},
+			queryParameter{"metadata", "As metadata[NAME]=VALUE, once for each name. The value must be exactly the same.", &huma.Schema{Type: huma.TypeObject, AdditionalProperties: anyString()}},
+			queryParameter{"mode", "It has no effect: a key sees only its own mode.", schemaRef("Mode")}),
 	}
 }
 

@@ -7,8 +7,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/paraph/paraph/internal/problem"
-	"github.com/paraph/paraph/internal/topology"
 	"github.com/paraph/paraph/internal/webhook"
 )
 
@@ -18,6 +16,8 @@ func example(schemas huma.Registry, schema *huma.Schema, isRequest bool) any {
 	switch {
 	case schema.Ref != "":
 		return example(schemas, schemas.SchemaFromRef(schema.Ref), isRequest)
+	case len(schema.OneOf) > 0 && schema.OneOf[0].Ref != "":
+		return example(schemas, schema.OneOf[0], isRequest)
 	case len(schema.Examples) > 0:
 		return schema.Examples[0]
 	case schema.Items != nil:
@@ -33,6 +33,9 @@ func example(schemas huma.Registry, schema *huma.Schema, isRequest bool) any {
 		value, always := example(schemas, member, isRequest), !isRequest && slices.Contains(schema.Required, name)
 		if value == nil && always && member.Type == huma.TypeObject && !member.Nullable {
 			value = map[string]any{}
+		}
+		if value == nil && always && member.Type == huma.TypeArray && !member.Nullable {
+			value = []any{}
 		}
 		if value != nil || always {
 			members[name] = value
@@ -75,58 +78,4 @@ func showAsDraft(shown map[string]any, sendRequested bool) {
 	for _, signer := range signers {
 		signer.(map[string]any)["expires_at"] = nil
 	}
-}
-
-// meanings says in one sentence what each code stands for.
-var meanings = map[problem.Code]string{
-	problem.BadRequest:             "The request cannot be read.",
-	problem.ValidationError:        "A value is missing or wrong.",
-	problem.Unauthenticated:        "The API key is missing, unknown, expired or revoked.",
-	problem.PlanRequired:           "The API needs a paid plan.",
-	problem.InsufficientScope:      "The API key lacks a scope.",
-	problem.Forbidden:              "This is not allowed.",
-	problem.NotFound:               "It does not exist, or belongs to another account or mode.",
-	problem.MethodNotAllowed:       "The path does not take this method.",
-	problem.Conflict:               "The present state does not allow this.",
-	problem.NotReady:               "The file is not ready yet.",
-	problem.ScanInfected:           "The file contains malware.",
-	problem.ScanFailed:             "The malware scan could not be finished.",
-	problem.ConversionFailed:       "The file could not be converted to PDF.",
-	problem.PDFUnusable:            "The PDF cannot be read or sealed.",
-	problem.FieldOutsideDocument:   "A field lies outside the document's pages.",
-	problem.AnchorNotFound:         "A signer's placeholder is not in the file.",
-	problem.AnchorScanFailed:       "The file could not be searched for placeholders.",
-	problem.QuotaExceeded:          "The monthly quota is used up.",
-	problem.PayloadTooLarge:        "The body or the file is too large.",
-	problem.RateLimited:            "A rate limit is reached. Wait as long as Retry-After says.",
-	problem.IdempotencyKeyRequired: "This route needs an Idempotency-Key header.",
-	problem.IdempotencyKeyInvalid:  "The Idempotency-Key is not 1 to 255 printable ASCII characters.",
-	problem.IdempotencyKeyReused:   "The Idempotency-Key was used for another request.",
-	problem.IdempotencyKeyInUse:    "A request with this Idempotency-Key is still running.",
-	problem.WebhookURLRejected:     "Webhooks cannot be sent to this URL.",
-	problem.LinkExpired:            "The signing link has expired.",
-	problem.DocumentCancelled:      "The signing link's document was cancelled.",
-	problem.CodeRequired:           "The signing link needs a one-time code first.",
-	problem.CodeWrong:              "The one-time code is wrong.",
-	problem.CodeExpired:            "The one-time code has expired, was used, or has no attempts left.",
-	problem.TestModeUnavailable:    "No valid certificate is set up for test mode.",
-	problem.SealUnavailable:        "No valid seal certificate is set up.",
-	problem.Internal:               "Something unexpected went wrong.",
-}
-
-// refusalExamples has one example for each code, for the operations to refer to.
-func refusalExamples() map[string]*huma.Example {
-	examples := map[string]*huma.Example{}
-	for _, code := range problem.Codes() {
-		body := problem.Problem{
-			Type: "about:blank", Title: http.StatusText(code.Status()), Status: code.Status(),
-			Code: code, Detail: meanings[code], Instance: topology.APIPrefix + "/documents",
-		}
-		if code == problem.ValidationError {
-			body.Detail = "body.filename: A value is required."
-			body.Errors = []problem.InvalidValue{{Loc: []any{"body", "filename"}, Msg: "A value is required.", Type: "missing"}}
-		}
-		examples[string(code)] = &huma.Example{Summary: meanings[code], Value: body}
-	}
-	return examples
 }

@@ -15,7 +15,7 @@ var update = flag.Bool("update", false, "rewrite docs/openapi.json")
 
 func TestCommittedOpenAPIIsCurrent(t *testing.T) {
 	const path = "../../docs/openapi.json"
-	current, err := OpenAPI("http://127.0.0.1:8080")
+	current, err := OpenAPI("http://127.0.0.1:8080", "svc")
 	if err == nil && *update {
 		err = os.WriteFile(path, current, 0o644)
 	}

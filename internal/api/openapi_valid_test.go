@@ -3,6 +3,7 @@ package api
 import (
 	"bytes"
 	"net/url"
+	"path"
 	"strings"
 	"testing"
 
@@ -26,7 +27,7 @@ func TestKinOpenAPIAcceptsTheDescription(t *testing.T) {
 	validate := func(described []byte) error {
 		return orFatal(openapi3.NewLoader().LoadFromData(described))(t).Validate(t.Context())
 	}
-	described := orFatal(OpenAPI("https://sign.example.com"))(t)
+	described := orFatal(OpenAPI("https://sign.example.com", "svc"))(t)
 	if err := validate(described); err != nil {
 		t.Errorf("the description is not valid OpenAPI 3.1: %v", err)
 	}
@@ -36,7 +37,7 @@ func TestKinOpenAPIAcceptsTheDescription(t *testing.T) {
 }
 
 func TestEveryExamplePassesItsSchema(t *testing.T) {
-	described := orFatal(OpenAPI("https://sign.example.com"))(t)
+	described := orFatal(OpenAPI("https://sign.example.com", "svc"))(t)
 	whole := orFatal(jsonschema.UnmarshalJSON(bytes.NewReader(described)))(t).(map[string]any)
 	shared := whole["components"].(map[string]any)["examples"].(map[string]any)
 	compiler := jsonschema.NewCompiler()
@@ -59,7 +60,8 @@ func TestEveryExamplePassesItsSchema(t *testing.T) {
 			if object["schema"] == nil {
 				return
 			}
-			for name := range examples {
+			for _, reference := range examples {
+				name := path.Base(reference.(map[string]any)["$ref"].(string))
 				check(pointer+"/schema", shared[name].(map[string]any)["value"])
 			}
 		default:
@@ -82,7 +84,7 @@ func eachObject(object map[string]any, pointer string, visit func(string, map[st
 
 func TestEveryCodeHasAMeaning(t *testing.T) {
 	for _, code := range problem.Codes() {
-		if meanings[code] == "" {
+		if meanings()[code] == "" {
 			t.Errorf("%s has no meaning", code)
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/paraph/paraph/internal/app/access"
 	"github.com/paraph/paraph/internal/app/idempotency"
 	"github.com/paraph/paraph/internal/document"
@@ -41,11 +43,11 @@ type about struct {
 
 type queryParameter struct {
 	name, description string
-	schema            any // a value of the parameter's type
+	schema            *huma.Schema
 }
 
 // isMap reports whether the parameter is written as name[key]=value.
-func (q queryParameter) isMap() bool { return reflect.TypeOf(q.schema).Kind() == reflect.Map }
+func (q queryParameter) isMap() bool { return q.schema.Type == huma.TypeObject }
 
 // queryNames returns the operation's parameters, with all in a request that start as a map's does. The operation judges those.
 func (a about) queryNames(sent url.Values) []string {

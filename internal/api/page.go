@@ -21,8 +21,8 @@ var pageHeaders = map[string]string{"Link": `With rel="next", the next page.`}
 
 func pageQuery() []queryParameter {
 	return []queryParameter{
-		{"limit", "At most this many, 1 to 1000. A Link header points to the next page.", 0},
-		{"cursor", "From the Link header of the page before.", ""},
+		{"limit", "At most this many. A Link header points to the next page.", wholeNumber(1, maxPage)},
+		{"cursor", "From the Link header of the page before.", anyString()},
 	}
 }
 

@@ -12,14 +12,14 @@ import (
 // A member that is always written can still be optional: an answer that an earlier release stored is replayed without it.
 type DocumentOut struct {
 	ID            string  `json:"id" format:"uuid" example:"0b9c1a52-7c1e-4d0b-9d55-3f1f6f2a8e10"`
-	Status        string  `json:"status" enum:"draft,pending,signed,archived,declined,failed,cancelled" example:"pending"`
-	ScanStatus    string  `json:"scan_status" enum:"pending,clean,infected,failed" example:"clean"`
+	Status        string  `json:"status" set:"DocumentStatus" example:"pending"`
+	ScanStatus    string  `json:"scan_status" set:"ScanStatus" example:"clean"`
 	SendRequested bool    `json:"send_requested" doc:"On a draft: it will be sent as soon as it is ready." example:"true"`
-	Mode          string  `json:"mode" enum:"live,test" example:"live"`
+	Mode          string  `json:"mode" set:"Mode" example:"live"`
 	Filename      string  `json:"filename" example:"contract.pdf"`
 	PageCount     *int    `json:"page_count" doc:"Without the certificate of completion. Null until the file is ready." example:"3"`
 	Certificate   bool    `json:"certificate" required:"false" doc:"Whether signers get the certificate of completion. On a draft: what sending would choose." example:"true"`
-	FailureCode   *string `json:"failure_code" doc:"Set when the status is failed."`
+	FailureCode   *string `json:"failure_code" set:"ErrorCode" doc:"Set when the status is failed."`
 	FailureDetail *string `json:"failure_detail" doc:"A sentence that names the cause. Also set on a draft whose file cannot be used."`
 	CreatedAt     string  `json:"created_at" format:"date-time" example:"2026-03-02T09:15:00.000000+00:00"`
 	UpdatedAt     string  `json:"updated_at" format:"date-time" example:"2026-03-02T09:15:04.000000+00:00"`
@@ -28,7 +28,7 @@ type DocumentOut struct {
 
 	TemplateID string `json:"template_id,omitempty" format:"uuid" doc:"Absent unless the document was made from a template, which may since have been changed or deleted."`
 
-	DateFormat string            `json:"date_format,omitempty" enum:"iso,dmy,dmy_slash,mdy,long" doc:"Absent unless it was given."`
+	DateFormat string            `json:"date_format,omitempty" set:"DateFormat" doc:"Absent unless it was given."`
 	Subject    string            `json:"subject,omitempty" doc:"Absent unless it was given."`
 	Metadata   map[string]string `json:"metadata,omitempty" doc:"Absent unless it was given."`
 }
@@ -49,20 +49,20 @@ type SignerOut struct {
 	ID            string  `json:"id" format:"uuid" example:"5f0c7d0e-3b1a-4c55-8a34-6d2e9b7c1f42"`
 	Email         string  `json:"email" doc:"Empty in a draft whose address is still unfinished in the dashboard." example:"buyer@example.com"`
 	Name          *string `json:"name" example:"The Buyer"`
-	Status        string  `json:"status" enum:"pending,signed,declined,expired" doc:"An approver who has approved is signed too." example:"pending"`
-	Delivery      *string `json:"delivery" doc:"email, none or in_person. Null until sending is requested, unless it was given." example:"email"`
+	Status        string  `json:"status" set:"SignerStatus" doc:"An approver who has approved is signed too." example:"pending"`
+	Delivery      *string `json:"delivery" set:"Delivery" doc:"Null until sending is requested, unless it was given." example:"email"`
 	ExpiresAt     *string `json:"expires_at" format:"date-time" doc:"The deadline. Null until the signer is on turn." example:"2026-04-01T09:15:04.000000+00:00"`
 	ViewedAt      *string `json:"viewed_at" required:"false" format:"date-time" doc:"When the signer first opened the signing page. Null again after a correction."`
 	SignedAt      *string `json:"signed_at" format:"date-time"`
 	DeclineReason *string `json:"decline_reason"`
 
-	Action          string       `json:"action" required:"false" enum:"sign,approve" example:"sign"`
+	Action          string       `json:"action" required:"false" set:"SignerAction" example:"sign"`
 	AllowForwarding bool         `json:"allow_forwarding" required:"false" example:"false"`
 	ForwardedBy     []ForwardOut `json:"forwarded_by,omitempty" nullable:"false" doc:"Who had this turn and handed it on, oldest first. Absent unless it was forwarded."`
 
 	Group        int    `json:"group,omitempty" doc:"Absent unless it was given."`
-	Verification string `json:"verification,omitempty" enum:"none,email_code" doc:"Absent unless it was given, for the signer or the document."`
-	Language     string `json:"language,omitempty" doc:"Absent unless it was given."`
+	Verification string `json:"verification,omitempty" set:"Verification" doc:"Absent unless it was given, for the signer or the document."`
+	Language     string `json:"language,omitempty" set:"Language" doc:"Absent unless it was given."`
 	RedirectURL  string `json:"redirect_url,omitempty" doc:"Absent unless it was given."`
 }
 
@@ -82,16 +82,16 @@ type SignatureFieldOut struct {
 
 // PlacedFieldOut is what a field is and where, whoever fills it.
 type PlacedFieldOut struct {
-	FieldType fieldTypeName `json:"field_type" example:"signature"`
+	FieldType fieldTypeName `json:"field_type" set:"FieldType" example:"signature"`
 	Label     *string       `json:"label"`
 	Required  *bool         `json:"required,omitempty" doc:"Given for a checkbox, a radio button and any optional field. Absent means true."`
 	FieldMembersOut
 	File   int     `json:"file,omitempty" doc:"Which file the page counts in. Absent unless the document has several."`
-	Page   int     `json:"page" example:"1"`
-	X      float64 `json:"x" example:"72"`
-	Y      float64 `json:"y" example:"700"`
-	Width  float64 `json:"width" example:"180"`
-	Height float64 `json:"height" example:"50"`
+	Page   int     `json:"page" doc:"Counts from 1." example:"1"`
+	X      float64 `json:"x" doc:"From the left edge of the page to that of the box, in points (1/72 inch)." example:"72"`
+	Y      float64 `json:"y" doc:"From the top edge of the page down to that of the box, in points." example:"700"`
+	Width  float64 `json:"width" doc:"In points." example:"180"`
+	Height float64 `json:"height" doc:"In points." example:"50"`
 }
 
 // orNull is null for a zero value.

@@ -13,13 +13,13 @@ import (
 type SignerCreateIn struct {
 	Email    string `json:"email" doc:"It is trimmed and put in lower case." example:"buyer@example.com"`
 	Name     string `json:"name,omitempty" doc:"At most 255 characters." example:"The Buyer"`
-	Delivery string `json:"delivery,omitempty" enum:"email,none,in_person" doc:"With none, no mail is sent: fetch the link yourself. With in_person you hand over your device: there is no invitation or reminder, and the signer is mailed the result."`
+	Delivery string `json:"delivery,omitempty" enum:"email,none,in_person" set:"Delivery" doc:"With none, no mail is sent: fetch the link yourself. With in_person you hand over your device: there is no invitation or reminder, and the signer is mailed the result."`
 
-	Action          string `json:"action,omitempty" enum:"sign,approve" doc:"With approve, the person reads and approves, and has no fields. If absent: sign."`
+	Action          string `json:"action,omitempty" enum:"sign,approve" set:"SignerAction" doc:"With approve, the person reads and approves, and has no fields. If absent: sign."`
 	AllowForwarding bool   `json:"allow_forwarding,omitempty" doc:"Whether the signer can hand their turn to someone else."`
 	Group           int    `json:"group,omitempty" minimum:"1" doc:"Neighbouring signers with the same number are on turn together. The numbers must not fall along the list."`
-	Verification    string `json:"verification,omitempty" enum:"none,email_code" doc:"With email_code, the link shows nothing until a code from a mail is entered."`
-	Language        string `json:"language,omitempty" doc:"{languages}, for the signer's pages and mail. A region, as in de-AT, is dropped."`
+	Verification    string `json:"verification,omitempty" enum:"none,email_code" set:"Verification" doc:"With email_code, the link shows nothing until a code from a mail is entered."`
+	Language        string `json:"language,omitempty" set:"Language" doc:"Of the signer's pages and mail."`
 	RedirectURL     string `json:"redirect_url,omitempty" doc:"An https URL that the signer's browser goes to after signing. At most 2,000 characters."`
 }
 
@@ -38,18 +38,18 @@ type SignerUpdateIn struct {
 	Email *string `json:"email,omitempty" example:"buyer@example.com"`
 	Name  *string `json:"name,omitempty" doc:"An empty name removes it."`
 
-	Action          *document.Action       `json:"action,omitempty" enum:"sign,approve" doc:"Only until sending is requested. An approver has no fields, so remove those first."`
+	Action          *document.Action       `json:"action,omitempty" enum:"sign,approve" set:"SignerAction" doc:"Only until sending is requested. An approver has no fields, so remove those first."`
 	AllowForwarding *bool                  `json:"allow_forwarding,omitempty" doc:"Only until sending is requested."`
-	Delivery        *document.Delivery     `json:"delivery,omitempty" enum:"email,none,in_person" doc:"Only until sending is requested."`
+	Delivery        *document.Delivery     `json:"delivery,omitempty" enum:"email,none,in_person" set:"Delivery" doc:"Only until sending is requested."`
 	Group           *int                   `json:"group,omitempty" minimum:"0" doc:"Only until sending is requested. 0 removes it."`
-	Verification    *document.Verification `json:"verification,omitempty" enum:"none,email_code" doc:"Only until sending is requested."`
-	Language        *lang.Language         `json:"language,omitempty" doc:"Only until sending is requested. An empty one removes it."`
+	Verification    *document.Verification `json:"verification,omitempty" enum:"none,email_code" set:"Verification" doc:"Only until sending is requested."`
+	Language        *lang.Language         `json:"language,omitempty" set:"Language,empty" doc:"Only until sending is requested. An empty one removes it."`
 	RedirectURL     *string                `json:"redirect_url,omitempty" doc:"Only until sending is requested. An empty one removes it."`
 }
 
 // SignerReopenIn is optional.
 type SignerReopenIn struct {
-	ExpiryDays int `json:"expiry_days,omitempty" minimum:"1" maximum:"365" doc:"The signer's time to sign from now on. As before if absent." example:"7"`
+	ExpiryDays int `json:"expiry_days,omitempty" minimum:"1" maximum:"365" doc:"The signer's days to sign from now on. As before if absent." example:"7"`
 }
 
 // SignerReorderIn is a signing order.
@@ -70,12 +70,18 @@ type SigningLinkOut struct {
 
 func signerOperations() []operation {
 	return []operation{
-		define(about{name: "list-signers", summary: "List the signers in signing order", needs: access.ReadDocuments, statuses: []int{http.StatusOK}},
-			getDocument, as(signersOut)),
-		define(about{name: "create-signer", summary: "Add a signer at the end", needs: access.WriteDocuments, statuses: []int{http.StatusCreated}, refusals: onlyDrafts},
-			createSigner, as(func(d *document.Document) SignerOut { return signerOut(d.Signers[len(d.Signers)-1]) })),
-		define(about{name: "reorder-signers", summary: "Set the signing order", needs: access.WriteDocuments, statuses: []int{http.StatusOK}, refusals: onlyDrafts},
-			reorderSigners, as(signersOut)),
+		define(about{
+			name: "list-signers", summary: "List the signers in signing order", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
+			description: "In a pending document, on turn is every `pending` signer whose `expires_at` is set.",
+		}, getDocument, as(signersOut)),
+		define(about{
+			name: "create-signer", summary: "Add a signer at the end", needs: access.WriteDocuments, statuses: []int{http.StatusCreated}, refusals: onlyDrafts,
+			description: "Only until sending is requested. Give the signer a field next, unless they approve.",
+		}, createSigner, as(func(d *document.Document) SignerOut { return signerOut(d.Signers[len(d.Signers)-1]) })),
+		define(about{
+			name: "reorder-signers", summary: "Set the signing order", needs: access.WriteDocuments, statuses: []int{http.StatusOK}, refusals: onlyDrafts,
+			description: "Only until sending is requested.",
+		}, reorderSigners, as(signersOut)),
 		define(about{
 			name: "create-signing-link", summary: "Make a new signing link", statuses: []int{http.StatusOK},
 			description: "Only for a signer on turn. Without `keep` it replaces the link before it, a mailed one too. It does not move the deadline.",

@@ -32,7 +32,7 @@ type TemplateReplaceIn struct {
 type TemplateOut struct {
 	ID        string             `json:"id" format:"uuid" example:"7d3e5b19-2f64-4a8c-b1d7-9c0a4e6f2b35"`
 	Name      string             `json:"name" example:"Sales contract"`
-	Mode      string             `json:"mode" enum:"live,test" example:"live"`
+	Mode      string             `json:"mode" set:"Mode" example:"live"`
 	Roles     []string           `json:"roles" nullable:"false" doc:"In signing order." example:"[\"Buyer\"]"`
 	Fields    []TemplateFieldOut `json:"fields" nullable:"false"`
 	Variables []string           `json:"variables" nullable:"false" doc:"The names of the placeholders such as {{svc:var:salary}}. Sending needs a value for each." example:"[]"`
@@ -65,8 +65,10 @@ func templateOperations() []operation {
 			description: "Newest first, and complete unless `limit` is given. A new one can take a moment to be listed.",
 			headers:     pageHeaders, query: pageQuery(),
 		}, listTemplates, showPage(func(_ *call, t document.Template) TemplateOut { return templateOut(t) })),
-		define(about{name: "get-template", summary: "Read a template", needs: access.ReadDocuments, statuses: []int{http.StatusOK}},
-			getTemplate, as(templateOut)),
+		define(about{
+			name: "get-template", summary: "Read a template", needs: access.ReadDocuments, statuses: []int{http.StatusOK},
+			description: "Its roles, the names of its fields and its variables are what sending takes.",
+		}, getTemplate, as(templateOut)),
 		define(about{
 			name: "replace-template", summary: "Replace or rename a template", needs: access.WriteDocuments, statuses: []int{http.StatusOK},
 			description: "It keeps its id. Documents that were made from it stay as they are. A change that would break its public link is a 409.",

@@ -15,7 +15,7 @@ type ValueOut struct {
 	FieldID   string        `json:"field_id" format:"uuid" doc:"For a radio group: the chosen button, or else the first." example:"c2a4e6f8-1b3d-4f57-9a6c-8e0b2d4f6a81"`
 	Name      *string       `json:"name" example:"iban"`
 	Label     *string       `json:"label" example:"IBAN"`
-	FieldType fieldTypeName `json:"field_type" example:"custom_text"`
+	FieldType fieldTypeName `json:"field_type" set:"FieldType" example:"custom_text"`
 	SignerID  string        `json:"signer_id" format:"uuid" example:"5f0c7d0e-3b1a-4c55-8a34-6d2e9b7c1f42"`
 	Value     shownValue    `json:"value" doc:"A string as the link takes it, a boolean for a checkbox, a radio group's option or an attachment's filename. Null for an empty field and for a picture."`
 }

@@ -14,13 +14,13 @@ import (
 // WebhookCreateIn registers an endpoint.
 type WebhookCreateIn struct {
 	URL    string               `json:"url" doc:"An https URL whose host resolves to public addresses only." example:"https://app.example.com/webhooks"`
-	Events []document.EventType `json:"events,omitempty" minItems:"1" enum:"document.sent,document.failed,signer.activated,signer.signed,signer.declined,signer.expired,document.completed,document.cancelled,signer.viewed,signer.forwarded" doc:"If absent, all but document.cancelled, signer.viewed and signer.forwarded." example:"[\"document.completed\"]"`
+	Events []document.EventType `json:"events,omitempty" minItems:"1" enum:"document.sent,document.failed,signer.activated,signer.signed,signer.declined,signer.expired,document.completed,document.cancelled,signer.viewed,signer.forwarded" set:"SubscribableEventType" doc:"If absent, all but document.cancelled, signer.viewed and signer.forwarded." example:"[\"document.completed\"]"`
 }
 
 // WebhookUpdateIn changes an endpoint. What is absent stays as it is.
 type WebhookUpdateIn struct {
 	URL     *string              `json:"url,omitempty" doc:"Pending retries go here too."`
-	Events  []document.EventType `json:"events,omitempty" minItems:"1" enum:"document.sent,document.failed,signer.activated,signer.signed,signer.declined,signer.expired,document.completed,document.cancelled,signer.viewed,signer.forwarded" example:"[\"document.completed\"]"`
+	Events  []document.EventType `json:"events,omitempty" minItems:"1" enum:"document.sent,document.failed,signer.activated,signer.signed,signer.declined,signer.expired,document.completed,document.cancelled,signer.viewed,signer.forwarded" set:"SubscribableEventType" example:"[\"document.completed\"]"`
 	Enabled *bool                `json:"enabled,omitempty" doc:"true reactivates the endpoint and resets its count of failures." example:"true"`
 }
 
@@ -28,7 +28,7 @@ type WebhookUpdateIn struct {
 type WebhookOut struct {
 	ID                  string               `json:"id" format:"uuid" example:"3c2b1a09-8f7e-4d6c-b5a4-930f1e2d3c4b"`
 	URL                 string               `json:"url" example:"https://app.example.com/webhooks"`
-	Events              []document.EventType `json:"events" nullable:"false" example:"[\"document.completed\"]"`
+	Events              []document.EventType `json:"events" nullable:"false" set:"SubscribableEventType" example:"[\"document.completed\"]"`
 	Enabled             bool                 `json:"enabled" example:"true"`
 	ConsecutiveFailures int                  `json:"consecutive_failures" doc:"Deliveries in a row that failed for good. The third disables the endpoint." example:"0"`
 	CreatedAt           string               `json:"created_at" format:"date-time" example:"2026-03-01T08:00:00.000000+00:00"`
@@ -44,8 +44,8 @@ type WebhookSecretOut struct {
 type DeliveryOut struct {
 	ID             string       `json:"id" format:"uuid" example:"7a6b5c4d-3e2f-5a1b-8c9d-0e1f2a3b4c5d"`
 	EventID        string       `json:"event_id" example:"evt_5f0c8e1b2a3d4c6e9b7a1d2c3e4f5a6b"`
-	EventType      string       `json:"event_type" example:"document.completed"`
-	Status         string       `json:"status" enum:"pending,delivered,failed" example:"pending"`
+	EventType      string       `json:"event_type" set:"EventType" example:"document.completed"`
+	Status         string       `json:"status" set:"DeliveryStatus" example:"pending"`
 	Attempts       int          `json:"attempts" doc:"How many were made." example:"1"`
 	LastStatusCode *int         `json:"last_status_code" doc:"null if the last attempt got no answer." example:"503"`
 	LastError      *string      `json:"last_error" doc:"Why the event has not arrived, in English." example:"The endpoint answered with status 503."`
@@ -58,8 +58,8 @@ type DeliveryOut struct {
 type AttemptOut struct {
 	AttemptedAt string  `json:"attempted_at" format:"date-time" example:"2026-03-01T09:00:00.000000+00:00"`
 	StatusCode  *int    `json:"status_code" example:"503"`
-	DurationMS  int64   `json:"duration_ms" example:"120"`
-	Cause       *string `json:"cause" doc:"status, timeout, connect_timeout, dns, connection, tls or url_rejected. null after a 2xx." example:"status"`
+	DurationMS  int64   `json:"duration_ms" doc:"In milliseconds." example:"120"`
+	Cause       *string `json:"cause" doc:"null after a 2xx." set:"AttemptFailure" example:"status"`
 	Error       *string `json:"error" example:"The endpoint answered with status 503."`
 }
 
@@ -72,9 +72,11 @@ func webhookOperations() []operation {
 		}, createWebhook, as(webhookSecretOut)),
 		define(about{
 			name: "list-webhooks", summary: "List endpoints", needs: access.ManageWebhooks, statuses: []int{http.StatusOK},
+			description: "Oldest first, without their secrets.",
 		}, listWebhooks, as(func(all webhook.Endpoints) []WebhookOut { return each(all, webhookOut) })),
 		define(about{
 			name: "get-webhook", summary: "Read an endpoint", needs: access.ManageWebhooks, statuses: []int{http.StatusOK},
+			description: "Without its secret.",
 		}, getWebhook, as(webhookOut)),
 		define(about{
 			name: "update-webhook", summary: "Change or reactivate an endpoint", needs: access.ManageWebhooks, statuses: []int{http.StatusOK},

@@ -18,7 +18,7 @@ type Problem struct {
 	Type     string         `json:"type" example:"about:blank"`
 	Title    string         `json:"title" doc:"The HTTP reason phrase." example:"Not Found"`
 	Status   int            `json:"status" example:"404"`
-	Code     Code           `json:"code" doc:"Branch on this only. Treat an unknown code by its status." example:"not_found"`
+	Code     Code           `json:"code" set:"ErrorCode" doc:"Branch on this only. Treat an unknown code by its status." example:"not_found"`
 	Detail   string         `json:"detail" doc:"For people: German, or English if Accept-Language prefers it. It can change." example:"The document does not exist."`
 	Errors   []InvalidValue `json:"errors,omitempty" doc:"Only with validation_error."`
 	Instance string         `json:"instance" doc:"The path of the request." example:"/api/v1/documents/0b9c1a52-7c1e-4d0b-9d55-3f1f6f2a8e10"`
@@ -26,9 +26,9 @@ type Problem struct {
 
 // InvalidValue is one entry of a Problem's errors.
 type InvalidValue struct {
-	Loc  []any  `json:"loc" doc:"Where the value is: body, path or query, then member names and array indexes."`
+	Loc  []any  `json:"loc" nullable:"false" doc:"Where the value is: body, path or query, then member names and array indexes."`
 	Msg  string `json:"msg" example:"A value is required."`
-	Type string `json:"type" example:"missing"`
+	Type string `json:"type" set:"InvalidValueType" example:"missing"`
 }
 
 // Write answers a request with the problem, in German or English.

@@ -27,7 +27,7 @@ type Entry struct {
 type MarkIn struct {
 	ID           string `json:"id" required:"false" doc:"The field. With no other member, this clears its starting value." example:"c2a4e6f8-1b3d-4f57-9a6c-8e0b2d4f6a81"`
 	Text         string `json:"text,omitempty" doc:"For a signature, initials, free text, one of a choice's options, a number such as 1234.50 or a date such as 2027-03-02. Also the name of a signer who has none." example:"The Buyer"`
-	Font         string `json:"font,omitempty" doc:"For a typed signature or initials: the handwriting."`
+	Font         string `json:"font,omitempty" set:"Font" doc:"For a typed signature or initials: the handwriting."`
 	ImagePNG     string `json:"image_png,omitempty" doc:"For a signature or initials: a PNG file in base64."`
 	Checked      bool   `json:"checked,omitempty" doc:"For a checkbox or a radio button."`
 	AttachmentID string `json:"attachment_id,omitempty" doc:"For an attachment: the file that was uploaded."`
