@@ -36,6 +36,7 @@ quick: ## Run the tests that need only Go
 
 test: ## Install the test tools and run every test; PARAPH_CORPUS=FOLDER adds a corpus of real files
 	scripts/install-tools test
+	scripts/python-sdk test
 	$(GO_TEST) -timeout 60m $(if $(PARAPH_CORPUS),-tags corpus) ./...
 
 RACE = $(GO_TEST) -race
@@ -61,11 +62,12 @@ fuzz: ## Run each fuzz target for FUZZTIME; a finding is saved under testdata/fu
 		done; \
 	done
 
-lint: ## Install the linters and check the Go and the browser code
+lint: ## Install the linters and check the Go, the browser code and the clients
 	scripts/install-tools lint
 	go vet -tags corpus,images ./...
 	"$$(scripts/tool folder golangci-lint)/bin/golangci-lint" run --allow-parallel-runners ./...
 	$(if $(BROWSER_CODE),"$$(scripts/tool folder npm)/node_modules/.bin/tsc" --project tsconfig.json)
+	scripts/python-sdk lint
 
 LAMBDA := CGO_ENABLED=0 GOOS=linux GOARCH=arm64
 LAMBDA_FLAGS := -tags lambda.norpc -trimpath -buildvcs=false
@@ -106,14 +108,23 @@ deploy: ## Deploy to AWS with the settings in deploy.json; see docs/deploy.md (f
 dist: ## Write release archives of the command line to build/dist/ (PLATFORMS="linux/amd64 ...", VERSION=...)
 	scripts/dist "$(VERSION)" $(PLATFORMS)
 
+SDK_OUT ?= build/sdk
+
+.PHONY: sdk
+sdk: ## Write the clients' packages to build/sdk/
+	scripts/install-tools sdk
+	scripts/python-sdk wheel "$(SDK_OUT)"
+
 .PHONY: bench
 
 bench: ## Measure speed and cost into build/bench.json; see docs/performance.md (flags: ARGS="-only seal_")
 	scripts/install-tools test
 	go run ./bench $(ARGS)
 
-openapi: ## Rewrite docs/openapi.json from the code
+openapi: ## Rewrite docs/openapi.json from the code, and the clients' types from that
 	go test ./internal/api -run TestCommittedOpenAPIIsCurrent -update
+	scripts/install-tools sdk
+	scripts/python-sdk generate
 
 events: ## Rewrite the sample events in events/
 	go test ./e2e/runtime -run TestEveryFunctionAndRouteHasItsSample -update
