@@ -36,6 +36,7 @@ quick: ## Run the tests that need only Go
 
 test: ## Install the test tools and run every test; PARAPH_CORPUS=FOLDER adds a corpus of real files
 	scripts/install-tools test
+	scripts/typescript-sdk test
 	scripts/python-sdk test
 	$(GO_TEST) -timeout 60m $(if $(PARAPH_CORPUS),-tags corpus) ./...
 
@@ -67,6 +68,8 @@ lint: ## Install the linters and check the Go, the browser code and the clients
 	go vet -tags corpus,images ./...
 	"$$(scripts/tool folder golangci-lint)/bin/golangci-lint" run --allow-parallel-runners ./...
 	$(if $(BROWSER_CODE),"$$(scripts/tool folder npm)/node_modules/.bin/tsc" --project tsconfig.json)
+	"$$(scripts/tool folder npm)/node_modules/.bin/biome" lint --error-on-warnings internal
+	scripts/typescript-sdk lint
 	scripts/python-sdk lint
 
 LAMBDA := CGO_ENABLED=0 GOOS=linux GOARCH=arm64
@@ -113,6 +116,7 @@ SDK_OUT ?= build/sdk
 .PHONY: sdk
 sdk: ## Write the clients' packages to build/sdk/
 	scripts/install-tools sdk
+	scripts/typescript-sdk pack "$(SDK_OUT)"
 	scripts/python-sdk wheel "$(SDK_OUT)"
 
 .PHONY: bench
@@ -124,6 +128,7 @@ bench: ## Measure speed and cost into build/bench.json; see docs/performance.md 
 openapi: ## Rewrite docs/openapi.json from the code, and the clients' types from that
 	go test ./internal/api -run TestCommittedOpenAPIIsCurrent -update
 	scripts/install-tools sdk
+	scripts/typescript-sdk generate
 	scripts/python-sdk generate
 
 events: ## Rewrite the sample events in events/
