@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"encoding/json"
 	"net/http"
 	"reflect"
@@ -26,13 +25,10 @@ func OpenAPI(baseURL, prefix string) ([]byte, error) {
 	refineMembers(description.Components.Schemas)
 	shareRepeatedParts(description)
 
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(description)
-	prefix = cmp.Or(prefix, "svc")
+	encoded, err := json.Marshal(description)
+	// The base URL stands for itself, so that one that holds "svc_" stays as it is.
 	prefixed := strings.NewReplacer(baseURL, baseURL, "svc_", prefix+"_", "{{svc:", "{{"+prefix+":", "Svc-", http.CanonicalHeaderKey(prefix+"-"))
-	return []byte(prefixed.Replace(encoded.String())), err
+	return []byte(prefixed.Replace(string(encoded))), err
 }
 
 // Describe returns the calls that take an API key, made from the same operations and types that serve them.

@@ -76,7 +76,13 @@ const (
 
 // describeEvents adds the webhooks, and the union of their bodies.
 func describeEvents(description *huma.OpenAPI) {
-	description.Tags = append(description.Tags, &huma.Tag{Name: eventsTag, Description: aboutEvents})
+	// No operation refers to the union, and huma leaves out a schema that nothing refers to.
+	description.Tags = append(description.Tags, &huma.Tag{Name: eventsTag, Description: aboutEvents, Extensions: map[string]any{"x-schema": schemaRef("WebhookEvent")}})
+	answers := map[string]*huma.Response{}
+	for _, answer := range eventAnswers() {
+		description.Components.Responses[answer.name] = &huma.Response{Description: answer.meaning}
+		answers[answer.statuses] = &huma.Response{Ref: responsesPath + answer.name}
+	}
 	description.Webhooks = map[string]*huma.PathItem{}
 	schemas := description.Components.Schemas
 	union := &huma.Schema{
@@ -93,7 +99,7 @@ func describeEvents(description *huma.OpenAPI) {
 		}
 		description.Webhooks[string(e.name)] = &huma.PathItem{Post: &huma.Operation{
 			OperationID: "on-" + strings.ReplaceAll(string(e.name), ".", "-"), Tags: []string{eventsTag}, Summary: e.summary, Description: e.description,
-			Security: noKey(), Parameters: eventHeaders(), RequestBody: &huma.RequestBody{Required: true, Content: content}, Responses: eventAnswers(),
+			Security: noKey(), Parameters: eventHeaders(), RequestBody: &huma.RequestBody{Required: true, Content: content}, Responses: answers,
 		}}
 	}
 	schemas.Map()["WebhookEvent"] = union
@@ -132,11 +138,14 @@ func eventHeaders() []*huma.Param {
 	}
 }
 
-func eventAnswers() map[string]*huma.Response {
-	return map[string]*huma.Response{
-		"2XX": {Description: "Delivered, if it comes within 15 seconds. The body is ignored."},
-		"3XX": {Description: "The delivery has failed. Redirects are not followed."},
-		"4XX": {Description: "The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint."},
-		"5XX": {Description: "Tried again, as is no answer: eight attempts in about 24 hours."},
+// eventAnswer is what Paraph makes of a receiver's status.
+type eventAnswer struct{ statuses, name, meaning string }
+
+func eventAnswers() []eventAnswer {
+	return []eventAnswer{
+		{"2XX", "EventDelivered", "Delivered, if it comes within 15 seconds. The body is ignored."},
+		{"3XX", "EventRedirected", "The delivery has failed. Redirects are not followed."},
+		{"4XX", "EventRefused", "The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint."},
+		{"5XX", "EventRetried", "Tried again, as is no answer: eight attempts in about 24 hours."},
 	}
 }

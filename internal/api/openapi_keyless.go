@@ -29,11 +29,11 @@ type keylessCall struct {
 	refusals []problem.Code
 }
 
-// keylessGroup is a tag. Its token and its refusals hold for all of its calls.
+// keylessGroup is a tag. Its refusals hold for all of its calls.
 type keylessGroup struct {
-	name, description, token string
-	refusals                 []problem.Code
-	calls                    []keylessCall
+	name, description string
+	refusals          []problem.Code
+	calls             []keylessCall
 }
 
 func keylessGroups() []keylessGroup {
@@ -43,14 +43,12 @@ func keylessGroups() []keylessGroup {
 			description: "The calls that the signing page makes, for a front end of your own. They take no API key, and come from any origin: the link is the credential.\n\n" +
 				"A replaced or unknown link answers 404, and an expired or cancelled one 410. If the signer needs a one-time code, " +
 				"the link answers 403 `code_required` until you call `/code` and `/verify`. Send `Accept: application/json` with every call, or a GET answers with a page.",
-			token:    "The last part of the signing link, or of the `url` that `/verify` answered.",
 			refusals: []problem.Code{problem.NotFound, problem.LinkExpired, problem.DocumentCancelled},
 			calls:    slices.Concat(signingCalls(), codeCalls(), attachmentCalls(), pageCalls()),
 		},
 		{
 			name:        "Public link visitor",
 			description: "The calls behind a template's public link, for a form of your own. They take no API key, and come from any origin. Send `Accept: application/json`.",
-			token:       "The last part of the URL that you were given.",
 			refusals:    []problem.Code{problem.NotFound, problem.Conflict},
 			calls:       visitorCalls(),
 		},
@@ -245,7 +243,7 @@ func (call keylessCall) describe(schemas huma.Registry, group keylessGroup) *hum
 	method, path, _ := strings.Cut(call.route, " ")
 	described := &huma.Operation{
 		OperationID: call.name, Method: method, Path: path, Tags: []string{group.name}, Summary: call.summary, Description: call.description,
-		Security: noKey(), Parameters: append(each(parameters(path), group.pathParameter), describeQuery(call.query)...), Responses: map[string]*huma.Response{},
+		Security: noKey(), Parameters: append(each(parameters(path), keylessParameter), describeQuery(call.query)...), Responses: map[string]*huma.Response{},
 	}
 	codes := slices.Concat(group.refusals, call.refusals, []problem.Code{problem.Internal})
 	if call.in != nil {
@@ -269,11 +267,11 @@ func (call keylessCall) describe(schemas huma.Registry, group keylessGroup) *hum
 	return described
 }
 
-func (group keylessGroup) pathParameter(name string) *huma.Param {
+func keylessParameter(name string) *huma.Param {
 	param := &huma.Param{Name: name, In: "path", Required: true}
 	switch name {
 	case "token":
-		param.Schema, param.Description = anyString(), group.token
+		param.Schema, param.Description = anyString(), "The last part of the link. After a one-time code, that of the `url` that `/verify` answered."
 	case "page":
 		param.Schema, param.Description = countFromOne(), "Counts from 1."
 	case "number":

@@ -65,6 +65,13 @@ func codeTable() string {
 	return strings.Join(rows, "\n")
 }
 
+const responsesPath = "#/components/responses/"
+
+// hasOneCode reports whether a status always stands for the same code.
+func hasOneCode(status int) bool {
+	return len(slices.DeleteFunc(problem.Codes(), func(code problem.Code) bool { return code.Status() != status })) == 1
+}
+
 func refusalName(status int) string { return strings.ReplaceAll(http.StatusText(status), " ", "") }
 
 // describeRefusals adds one response for each status, with its most usual code as the example.
@@ -81,6 +88,9 @@ func describeRefusals(components *huma.Components) {
 			Code: code, Detail: meaning[code], Instance: topology.APIPrefix + "/documents",
 		}
 		response := &huma.Response{Description: http.StatusText(status)}
+		if hasOneCode(status) {
+			response.Description = fmt.Sprintf("`%s`: %s", code, meaning[code])
+		}
 		switch status {
 		case http.StatusUnprocessableEntity:
 			shown.Detail = "body.filename: A value is required."
@@ -106,6 +116,10 @@ func addRefusals(described *huma.Operation, codes []problem.Code) {
 		byStatus[code.Status()] = append(byStatus[code.Status()], "`"+string(code)+"`")
 	}
 	for status, names := range byStatus {
-		described.Responses[strconv.Itoa(status)] = &huma.Response{Ref: "#/components/responses/" + refusalName(status), Description: strings.Join(names, ", ")}
+		response := &huma.Response{Ref: responsesPath + refusalName(status)}
+		if !hasOneCode(status) {
+			response.Description = strings.Join(names, ", ")
+		}
+		described.Responses[strconv.Itoa(status)] = response
 	}
 }

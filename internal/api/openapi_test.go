@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"encoding/json"
 	"flag"
 	"os"
 	"reflect"
@@ -15,7 +16,9 @@ var update = flag.Bool("update", false, "rewrite docs/openapi.json")
 
 func TestCommittedOpenAPIIsCurrent(t *testing.T) {
 	const path = "../../docs/openapi.json"
-	current, err := OpenAPI("http://127.0.0.1:8080", "svc")
+	var indented bytes.Buffer
+	err := json.Indent(&indented, orFatal(OpenAPI("http://127.0.0.1:8080", "svc"))(t), "", "\t")
+	current := append(indented.Bytes(), '\n')
 	if err == nil && *update {
 		err = os.WriteFile(path, current, 0o644)
 	}

@@ -31,7 +31,7 @@ func TestKinOpenAPIAcceptsTheDescription(t *testing.T) {
 	if err := validate(described); err != nil {
 		t.Errorf("the description is not valid OpenAPI 3.1: %v", err)
 	}
-	if validate(bytes.Replace(described, []byte(`"in": "path"`), []byte(`"in": "nowhere"`), 1)) == nil {
+	if validate(bytes.Replace(described, []byte(`"in":"path"`), []byte(`"in":"nowhere"`), 1)) == nil {
 		t.Error("the validator accepts a broken description too")
 	}
 }
