@@ -63,11 +63,12 @@ fuzz: ## Run each fuzz target for FUZZTIME; a finding is saved under testdata/fu
 		done; \
 	done
 
-lint: ## Install the linters and check the Go, the browser code and the clients
+lint: ## Install the linters and check the Go, the browser code, the OpenAPI file and the clients
 	scripts/install-tools lint
 	go vet -tags corpus,images ./...
 	"$$(scripts/tool folder golangci-lint)/bin/golangci-lint" run --allow-parallel-runners ./...
 	$(if $(BROWSER_CODE),"$$(scripts/tool folder npm)/node_modules/.bin/tsc" --project tsconfig.json)
+	REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true "$$(scripts/tool folder redocly)/node_modules/.bin/redocly" lint docs/openapi.json
 	"$$(scripts/tool folder npm)/node_modules/.bin/biome" lint --error-on-warnings internal
 	scripts/typescript-sdk lint
 	scripts/python-sdk lint

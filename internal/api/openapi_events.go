@@ -74,10 +74,9 @@ const (
 	exampleEventID = "evt_6f1c0a52d3b84e7f9a10c2d4e6f80b13"
 )
 
-// describeEvents adds the webhooks, and the union of their bodies.
+// describeEvents adds the webhooks. The union of their bodies is the callback of the call that registers an endpoint.
 func describeEvents(description *huma.OpenAPI) {
-	// No operation refers to the union, and huma leaves out a schema that nothing refers to.
-	description.Tags = append(description.Tags, &huma.Tag{Name: eventsTag, Description: aboutEvents, Extensions: map[string]any{"x-schema": schemaRef("WebhookEvent")}})
+	description.Tags = append(description.Tags, &huma.Tag{Name: eventsTag, Description: aboutEvents})
 	answers := map[string]*huma.Response{}
 	for _, answer := range eventAnswers() {
 		description.Components.Responses[answer.name] = &huma.Response{Description: answer.meaning}
@@ -103,6 +102,11 @@ func describeEvents(description *huma.OpenAPI) {
 		}}
 	}
 	schemas.Map()["WebhookEvent"] = union
+	description.Paths["/webhooks"].Post.Callbacks = map[string]map[string]*huma.PathItem{"event": {"{$request.body#/url}": {Post: &huma.Operation{
+		OperationID: "on-event", Summary: "Any event", Description: "One request for each event that the endpoint has asked for.",
+		Security: noKey(), Parameters: eventHeaders(), Responses: answers,
+		RequestBody: &huma.RequestBody{Required: true, Content: jsonContent(schemas, schemaRef("WebhookEvent"), false)},
+	}}}}
 }
 
 // schemaName is SignerSignedEvent for signer.signed.

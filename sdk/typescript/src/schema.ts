@@ -2304,8 +2304,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example document.cancelled
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "document.cancelled";
         };
@@ -2328,8 +2328,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example document.completed
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "document.completed";
         };
@@ -2431,8 +2431,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example document.failed
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "document.failed";
         };
@@ -2515,8 +2515,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example document.sent
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "document.sent";
         };
@@ -3742,8 +3742,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example signer.activated
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "signer.activated";
         };
@@ -3795,8 +3795,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example signer.declined
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "signer.declined";
         };
@@ -3833,8 +3833,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example signer.expired
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "signer.expired";
         };
@@ -3857,8 +3857,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example signer.forwarded
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "signer.forwarded";
         };
@@ -3946,8 +3946,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example signer.signed
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "signer.signed";
         };
@@ -3998,8 +3998,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example signer.viewed
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "signer.viewed";
         };
@@ -4459,6 +4459,8 @@ export interface components {
              */
             url: string;
         };
+        /** @description The body of any webhook. Its `type` says which. */
+        WebhookEvent: components["schemas"]["DocumentSentEvent"] | components["schemas"]["DocumentFailedEvent"] | components["schemas"]["DocumentCompletedEvent"] | components["schemas"]["DocumentCancelledEvent"] | components["schemas"]["SignerActivatedEvent"] | components["schemas"]["SignerViewedEvent"] | components["schemas"]["SignerSignedEvent"] | components["schemas"]["SignerForwardedEvent"] | components["schemas"]["SignerDeclinedEvent"] | components["schemas"]["SignerExpiredEvent"] | components["schemas"]["WebhookPingEvent"];
         WebhookOut: {
             /**
              * Format: int64
@@ -4506,8 +4508,8 @@ export interface components {
              */
             livemode: boolean;
             /**
-             * @example webhook.ping
-             * @constant
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
              */
             type: "webhook.ping";
         };
@@ -4601,6 +4603,34 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
+        /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
+        EventDelivered: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content?: never;
+        };
+        /** @description The delivery has failed. Redirects are not followed. */
+        EventRedirected: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content?: never;
+        };
+        /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
+        EventRefused: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content?: never;
+        };
+        /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
+        EventRetried: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content?: never;
+        };
         /** @description Forbidden */
         Forbidden: {
             headers: {
@@ -4641,7 +4671,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description Internal Server Error */
+        /** @description `internal_error`: Something unexpected went wrong. */
         InternalServerError: {
             headers: {
                 [name: string]: unknown;
@@ -4660,7 +4690,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description Not Found */
+        /** @description `not_found`: It does not exist, or belongs to another account or mode. */
         NotFound: {
             headers: {
                 [name: string]: unknown;
@@ -4679,7 +4709,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description Request Entity Too Large */
+        /** @description `payload_too_large`: The body or the file is too large. */
         RequestEntityTooLarge: {
             headers: {
                 [name: string]: unknown;
@@ -4717,7 +4747,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description Too Many Requests */
+        /** @description `rate_limited`: A rate limit is reached. Wait as long as Retry-After says. */
         TooManyRequests: {
             headers: {
                 /** @description Seconds to wait, where waiting helps. */
@@ -4738,7 +4768,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description Unauthorized */
+        /** @description `unauthenticated`: The API key is missing, unknown, expired or revoked. */
         Unauthorized: {
             headers: {
                 [name: string]: unknown;
@@ -4851,10 +4881,8 @@ export interface components {
         status: components["schemas"]["DocumentStatus"][];
         /** @description The id of the template. */
         template_id: string;
-        /** @description The last part of the URL that you were given. */
+        /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
         token: string;
-        /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-        "token-link-get": string;
         /** @description The id of the webhook. */
         webhook_id: string;
         /** @description In pixels. */
@@ -4904,17 +4932,13 @@ export interface operations {
                     "application/json": components["schemas"]["CurrentKeyOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -4949,17 +4973,13 @@ export interface operations {
                     "application/json": components["schemas"]["BatchOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -4991,19 +5011,14 @@ export interface operations {
                     "application/json": components["schemas"]["BatchDetailOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5035,19 +5050,14 @@ export interface operations {
                     "text/csv; charset=utf-8": string;
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5084,21 +5094,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5145,17 +5150,13 @@ export interface operations {
                     "application/json": components["schemas"]["DocumentOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5206,19 +5207,15 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
             /** @description `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
             /** @description `test_mode_unavailable` */
             503: components["responses"]["ServiceUnavailable"];
@@ -5289,19 +5286,15 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid`, `idempotency_key_required` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
             /** @description `seal_unavailable`, `test_mode_unavailable` */
             503: components["responses"]["ServiceUnavailable"];
@@ -5335,19 +5328,14 @@ export interface operations {
                     "application/json": components["schemas"]["DocumentDetailOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5377,21 +5365,16 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5423,19 +5406,14 @@ export interface operations {
                     "application/json": components["schemas"]["AuditEntryOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5467,19 +5445,14 @@ export interface operations {
                     "application/pdf": string;
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
             /** @description `seal_unavailable`, `test_mode_unavailable` */
             503: components["responses"]["ServiceUnavailable"];
@@ -5527,21 +5500,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5573,19 +5541,14 @@ export interface operations {
                     "application/pdf": string;
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
             /** @description `seal_unavailable`, `test_mode_unavailable` */
             503: components["responses"]["ServiceUnavailable"];
@@ -5624,21 +5587,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5670,21 +5628,16 @@ export interface operations {
                     "application/json": components["schemas"]["DownloadOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conversion_failed`, `not_ready`, `pdf_unusable`, `scan_failed`, `scan_infected` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5716,19 +5669,14 @@ export interface operations {
                     "application/pdf": string;
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5760,19 +5708,14 @@ export interface operations {
                     "application/zip": string;
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
             /** @description `seal_unavailable`, `test_mode_unavailable` */
             503: components["responses"]["ServiceUnavailable"];
@@ -5806,21 +5749,16 @@ export interface operations {
                     "application/json": components["schemas"]["FormFieldOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `conversion_failed`, `not_ready`, `pdf_unusable`, `scan_failed`, `scan_infected` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5877,21 +5815,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid`, `idempotency_key_required` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `conversion_failed`, `field_outside_document`, `idempotency_key_in_use`, `pdf_unusable`, `scan_failed`, `scan_infected` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `anchor_not_found`, `anchor_scan_failed`, `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
             /** @description `seal_unavailable`, `test_mode_unavailable` */
             503: components["responses"]["ServiceUnavailable"];
@@ -5925,19 +5858,14 @@ export interface operations {
                     "application/json": components["schemas"]["SignatureFieldOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -5991,21 +5919,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6037,21 +5960,16 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6096,21 +6014,16 @@ export interface operations {
                     "application/json": components["schemas"]["SignatureFieldOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6146,19 +6059,14 @@ export interface operations {
                     "image/png": string;
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6190,19 +6098,14 @@ export interface operations {
                     "application/json": components["schemas"]["SignerOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6249,21 +6152,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6306,21 +6204,16 @@ export interface operations {
                     "application/json": components["schemas"]["SignerOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6352,21 +6245,16 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6409,21 +6297,16 @@ export interface operations {
                     "application/json": components["schemas"]["SignerOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6471,21 +6354,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6533,21 +6411,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6587,21 +6460,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6633,19 +6501,14 @@ export interface operations {
                     "application/json": components["schemas"]["ValueOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6654,7 +6517,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the URL that you were given. */
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
                 token: components["parameters"]["token"];
             };
             cookie?: never;
@@ -6670,13 +6533,11 @@ export interface operations {
                     "application/json": components["schemas"]["ConfirmedOut"];
                 };
             };
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6685,7 +6546,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the URL that you were given. */
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
                 token: components["parameters"]["token"];
             };
             cookie?: never;
@@ -6701,19 +6562,15 @@ export interface operations {
                     "application/json": components["schemas"]["ConfirmedOut"];
                 };
             };
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6722,7 +6579,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the URL that you were given. */
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
                 token: components["parameters"]["token"];
             };
             cookie?: never;
@@ -6738,13 +6595,11 @@ export interface operations {
                     "application/json": components["schemas"]["VisitorMailOut"];
                 };
             };
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6753,7 +6608,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the URL that you were given. */
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
                 token: components["parameters"]["token"];
             };
             cookie?: never;
@@ -6769,11 +6624,9 @@ export interface operations {
                     "application/json": components["schemas"]["OfferOut"];
                 };
             };
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6782,7 +6635,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the URL that you were given. */
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
                 token: components["parameters"]["token"];
             };
             cookie?: never;
@@ -6808,17 +6661,13 @@ export interface operations {
                     "application/json": components["schemas"]["AskedOut"];
                 };
             };
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6827,8 +6676,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -6845,11 +6694,9 @@ export interface operations {
             };
             /** @description `code_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6858,8 +6705,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -6892,17 +6739,14 @@ export interface operations {
             };
             /** @description `code_required`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `not_ready`, `scan_failed`, `scan_infected` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6911,8 +6755,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -6929,13 +6773,11 @@ export interface operations {
             };
             /** @description `code_required`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6944,8 +6786,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -6973,19 +6815,15 @@ export interface operations {
             };
             /** @description `code_required`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -6994,8 +6832,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
                 /** @description The id of the attachment. */
                 attachment_id: components["parameters"]["attachment_id"];
             };
@@ -7014,17 +6852,14 @@ export interface operations {
             };
             /** @description `code_required`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7033,8 +6868,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
                 /** @description The id of the attachment. */
                 attachment_id: components["parameters"]["attachment_id"];
             };
@@ -7051,17 +6886,14 @@ export interface operations {
             };
             /** @description `code_required`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7070,8 +6902,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7096,11 +6928,9 @@ export interface operations {
             };
             /** @description `code_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7109,8 +6939,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7137,17 +6967,14 @@ export interface operations {
             };
             /** @description `code_required`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7156,8 +6983,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7174,19 +7001,15 @@ export interface operations {
             };
             /** @description `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7195,8 +7018,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7211,11 +7034,9 @@ export interface operations {
                     "application/json": components["schemas"]["CodeStatusOut"];
                 };
             };
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7224,8 +7045,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7251,17 +7072,14 @@ export interface operations {
             };
             /** @description `code_required`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7270,8 +7088,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7287,13 +7105,11 @@ export interface operations {
             };
             /** @description `code_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7302,8 +7118,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7320,13 +7136,11 @@ export interface operations {
             };
             /** @description `code_required`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7335,8 +7149,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7373,17 +7187,14 @@ export interface operations {
             };
             /** @description `code_required`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7392,8 +7203,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
                 /** @description The file's place in `attached_files`, counted from 1. */
                 number: components["parameters"]["number"];
             };
@@ -7411,13 +7222,11 @@ export interface operations {
             };
             /** @description `code_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7426,8 +7235,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7454,17 +7263,14 @@ export interface operations {
             };
             /** @description `code_required`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7473,8 +7279,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7496,15 +7302,12 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7513,8 +7316,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7531,19 +7334,15 @@ export interface operations {
             };
             /** @description `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7561,8 +7360,8 @@ export interface operations {
             };
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
                 /** @description Counts from 1. */
                 page: components["parameters"]["page"];
             };
@@ -7582,11 +7381,9 @@ export interface operations {
             };
             /** @description `code_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7595,8 +7392,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
                 /** @description Counts from 1. */
                 page: components["parameters"]["page"];
             };
@@ -7615,11 +7412,9 @@ export interface operations {
             };
             /** @description `code_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7628,8 +7423,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
                 /** @description Counts from 1. */
                 page: components["parameters"]["page"];
             };
@@ -7648,11 +7443,9 @@ export interface operations {
             };
             /** @description `code_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7664,8 +7457,8 @@ export interface operations {
             };
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7682,11 +7475,9 @@ export interface operations {
             };
             /** @description `code_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7695,8 +7486,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7722,17 +7513,14 @@ export interface operations {
             };
             /** @description `code_expired`, `code_wrong`, `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7741,8 +7529,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                /** @description The last part of the signing link, or of the `url` that `/verify` answered. */
-                token: components["parameters"]["token-link-get"];
+                /** @description The last part of the link. After a one-time code, that of the `url` that `/verify` answered. */
+                token: components["parameters"]["token"];
             };
             cookie?: never;
         };
@@ -7757,15 +7545,12 @@ export interface operations {
             };
             /** @description `code_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `document_cancelled`, `link_expired` */
             410: components["responses"]["Gone"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7800,17 +7585,13 @@ export interface operations {
                     "application/json": components["schemas"]["TemplateOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7857,21 +7638,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conversion_failed`, `idempotency_key_in_use`, `not_ready`, `pdf_unusable`, `scan_failed`, `scan_infected` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7903,19 +7679,14 @@ export interface operations {
                     "application/json": components["schemas"]["TemplateOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -7960,21 +7731,16 @@ export interface operations {
                     "application/json": components["schemas"]["TemplateOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `conversion_failed`, `not_ready`, `pdf_unusable`, `scan_failed`, `scan_infected` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8004,19 +7770,14 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8078,21 +7839,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid`, `idempotency_key_required` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `conversion_failed`, `field_outside_document`, `idempotency_key_in_use`, `pdf_unusable`, `scan_failed`, `scan_infected` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `anchor_not_found`, `anchor_scan_failed`, `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
             /** @description `seal_unavailable`, `test_mode_unavailable` */
             503: components["responses"]["ServiceUnavailable"];
@@ -8126,19 +7882,14 @@ export interface operations {
                     "application/json": components["schemas"]["PublicLinkOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8190,21 +7941,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `conversion_failed`, `field_outside_document`, `idempotency_key_in_use`, `pdf_unusable`, `scan_failed`, `scan_infected` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `anchor_not_found`, `anchor_scan_failed`, `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
             /** @description `seal_unavailable`, `test_mode_unavailable` */
             503: components["responses"]["ServiceUnavailable"];
@@ -8236,19 +7982,14 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8301,21 +8042,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid`, `idempotency_key_required` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `conversion_failed`, `field_outside_document`, `idempotency_key_in_use`, `pdf_unusable`, `scan_failed`, `scan_infected` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `anchor_not_found`, `anchor_scan_failed`, `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
             /** @description `seal_unavailable`, `test_mode_unavailable` */
             503: components["responses"]["ServiceUnavailable"];
@@ -8351,21 +8087,16 @@ export interface operations {
                     "application/json": components["schemas"]["CodeOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden`, `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8413,21 +8144,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden`, `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8466,21 +8192,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden`, `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8534,21 +8255,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden`, `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8579,11 +8295,9 @@ export interface operations {
                     "application/json": components["schemas"]["VerifyOut"];
                 };
             };
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8612,17 +8326,13 @@ export interface operations {
                     "application/json": components["schemas"]["WebhookOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8668,19 +8378,15 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error`, `webhook_url_rejected` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8712,19 +8418,14 @@ export interface operations {
                     "application/json": components["schemas"]["WebhookOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8754,19 +8455,14 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8810,19 +8506,14 @@ export interface operations {
                     "application/json": components["schemas"]["WebhookOut"];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error`, `webhook_url_rejected` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8860,19 +8551,14 @@ export interface operations {
                     "application/json": components["schemas"]["DeliveryOut"][];
                 };
             };
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8911,21 +8597,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `conflict`, `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -8962,21 +8643,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -9013,21 +8689,16 @@ export interface operations {
             };
             /** @description `idempotency_key_invalid` */
             400: components["responses"]["BadRequest"];
-            /** @description `unauthenticated` */
             401: components["responses"]["Unauthorized"];
             /** @description `insufficient_scope`, `plan_required` */
             403: components["responses"]["Forbidden"];
-            /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `idempotency_key_in_use` */
             409: components["responses"]["Conflict"];
-            /** @description `payload_too_large` */
             413: components["responses"]["RequestEntityTooLarge"];
             /** @description `idempotency_key_reused`, `validation_error` */
             422: components["responses"]["UnprocessableEntity"];
-            /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
-            /** @description `internal_error` */
             500: components["responses"]["InternalServerError"];
         };
     };
@@ -9069,34 +8740,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
     "on-document-completed": {
@@ -9137,34 +8784,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
     "on-document-failed": {
@@ -9206,34 +8829,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
     "on-document-sent": {
@@ -9274,34 +8873,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
     "on-signer-activated": {
@@ -9343,34 +8918,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
     "on-signer-declined": {
@@ -9412,34 +8963,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
     "on-signer-expired": {
@@ -9481,34 +9008,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
     "on-signer-forwarded": {
@@ -9550,34 +9053,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
     "on-signer-signed": {
@@ -9619,34 +9098,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
     "on-signer-viewed": {
@@ -9688,34 +9143,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
     "on-webhook-ping": {
@@ -9755,34 +9186,10 @@ export interface operations {
             };
         };
         responses: {
-            /** @description Delivered, if it comes within 15 seconds. The body is ignored. */
-            "2XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed. Redirects are not followed. */
-            "3XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description The delivery has failed, but 408 and 429 are tried again. Three failed deliveries in a row disable the endpoint. */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Tried again, as is no answer: eight attempts in about 24 hours. */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
+            "2XX": components["responses"]["EventDelivered"];
+            "3XX": components["responses"]["EventRedirected"];
+            "4XX": components["responses"]["EventRefused"];
+            "5XX": components["responses"]["EventRetried"];
         };
     };
 }
