@@ -3,7 +3,7 @@ import { APIError } from "./errors.js";
 import { List } from "./list.js";
 import type { paths } from "./schema.js";
 import type { Answer, Transport } from "./transport.js";
-import type { PageParams, RequestOptions } from "./types.js";
+import type { Bytes, PageParams, RequestOptions } from "./types.js";
 
 type Method = "get" | "post" | "put" | "patch" | "delete";
 
@@ -55,7 +55,7 @@ export class API {
     return decode(await this.#send(route, ids, options, { content: { type: "text/csv; charset=utf-8", data } }));
   }
 
-  async bytes<R extends Route>(route: R, ids: Ids<R>, options?: RequestOptions): Promise<Uint8Array> {
+  async bytes<R extends Route>(route: R, ids: Ids<R>, options?: RequestOptions): Promise<Bytes> {
     return (await this.#send(route, ids, options, { carriesFile: true })).body;
   }
 

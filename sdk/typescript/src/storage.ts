@@ -1,7 +1,7 @@
 import { StorageError } from "./errors.js";
 import type { LoadedFile } from "./files.js";
 import type { Answer, Transport } from "./transport.js";
-import type { RequestOptions, Schemas } from "./types.js";
+import type { Bytes, RequestOptions, Schemas } from "./types.js";
 
 /** The answer of `documents.create` or `documents.createAndSend`. Its URLs are secrets. */
 export type UploadTarget = Pick<Schemas["DocumentUploadOut"], "upload_url" | "upload_headers" | "more_uploads">;
@@ -17,7 +17,7 @@ export async function upload(transport: Transport, target: UploadTarget, files: 
   }
 }
 
-export async function download(transport: Transport, url: string, options: RequestOptions): Promise<Uint8Array> {
+export async function download(transport: Transport, url: string, options: RequestOptions): Promise<Bytes> {
   const request = { method: "GET", url: new URL(url), headers: new Headers(), carriesFile: true, refusal };
   return (await transport.send(request, options)).body;
 }

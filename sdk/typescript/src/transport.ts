@@ -1,6 +1,6 @@
 import { APIError, ConnectionError, StorageError, TimeoutError } from "./errors.js";
 import { sleep, withDeadline } from "./time.js";
-import type { RequestOptions } from "./types.js";
+import type { Bytes, RequestOptions } from "./types.js";
 
 export interface TransportOptions {
   /** Milliseconds for each attempt: by default one minute, and ten for an upload or a download. */
@@ -26,7 +26,7 @@ export interface Outgoing {
 export interface Answer {
   status: number;
   headers: Headers;
-  body: Uint8Array;
+  body: Bytes;
 }
 
 const minute = 60_000;

@@ -6,6 +6,9 @@ export type Schemas = components["schemas"];
 export type Document = Schemas["DocumentDetailOut"];
 export type Signer = Schemas["SignerOut"];
 
+/** A `Uint8Array` that `Response` and `Blob` accept. TypeScript before 5.7 cannot read `Uint8Array<ArrayBuffer>`. */
+export type Bytes = ReturnType<Uint8Array["slice"]>;
+
 /** The service may add codes, so any string is possible. */
 export type ErrorCode = Schemas["Problem"]["code"] | (string & {});
 

@@ -3,7 +3,7 @@ import { APIError, DocumentStoppedError, IntegrityError, TimeoutError } from "./
 import type { Documents } from "./resources/documents.js";
 import { sleep, withDeadline } from "./time.js";
 import type { Transport } from "./transport.js";
-import type { Document, WaitOptions } from "./types.js";
+import type { Bytes, Document, WaitOptions } from "./types.js";
 
 const defaultTimeout = 600_000;
 const firstPause = 150;
@@ -31,7 +31,7 @@ export class Wait {
     return document;
   }
 
-  async untilSealed(id: string, signal: AbortSignal): Promise<Uint8Array> {
+  async untilSealed(id: string, signal: AbortSignal): Promise<Bytes> {
     const recorded = await this.#poll(id, signal, async (document) => {
       throwIfStopped(document);
       if (document.status !== "signed" && document.status !== "archived") return undefined;

@@ -3,7 +3,7 @@ import { ParaphError } from "../errors.js";
 import { type FileInput, loadFiles } from "../files.js";
 import type { List } from "../list.js";
 import { download, type UploadTarget, upload } from "../storage.js";
-import type { Document, DocumentListParams, RequestOptions, Schemas, WaitOptions } from "../types.js";
+import type { Bytes, Document, DocumentListParams, RequestOptions, Schemas, WaitOptions } from "../types.js";
 import { Wait } from "../wait.js";
 
 /** What `createAndSend` takes, less what the files tell. */
@@ -60,7 +60,7 @@ export class Documents extends Resource {
    * Waits until everyone has signed, and returns the sealed PDF once it has the hash that the audit trail records.
    * It throws a `DocumentStoppedError` if the document fails, is declined or is cancelled, or if a signer expires.
    */
-  waitForSealed(id: string, options: WaitOptions = {}): Promise<Uint8Array> {
+  waitForSealed(id: string, options: WaitOptions = {}): Promise<Bytes> {
     const wait = new Wait(this, this.api.transport);
     return wait.within(options, (signal) => wait.untilSealed(id, signal));
   }
@@ -129,23 +129,23 @@ export class Documents extends Resource {
   }
 
   /** The file behind `downloadLink`. */
-  async download(id: string, options: RequestOptions = {}): Promise<Uint8Array> {
+  async download(id: string, options: RequestOptions = {}): Promise<Bytes> {
     const { url } = await this.downloadLink(id, options);
     return download(this.api.transport, url, options);
   }
 
   /** The sealed PDF. Until it exists, the code is `not_found`. `waitForSealed` waits for it. */
-  downloadSealed(id: string, options?: RequestOptions): Promise<Uint8Array> {
+  downloadSealed(id: string, options?: RequestOptions): Promise<Bytes> {
     return this.api.bytes("GET /documents/{document_id}/download/sealed", [id], options);
   }
 
   /** The certificate of completion, as a sealed PDF. */
-  certificate(id: string, options?: RequestOptions): Promise<Uint8Array> {
+  certificate(id: string, options?: RequestOptions): Promise<Bytes> {
     return this.api.bytes("GET /documents/{document_id}/certificate", [id], options);
   }
 
   /** The evidence bundle, a ZIP file that `paraph verify` checks offline. */
-  evidence(id: string, options?: RequestOptions): Promise<Uint8Array> {
+  evidence(id: string, options?: RequestOptions): Promise<Bytes> {
     return this.api.bytes("GET /documents/{document_id}/evidence", [id], options);
   }
 
@@ -155,7 +155,7 @@ export class Documents extends Resource {
   }
 
   /** The audit trail as a PDF. */
-  auditReport(id: string, options?: RequestOptions): Promise<Uint8Array> {
+  auditReport(id: string, options?: RequestOptions): Promise<Bytes> {
     return this.api.bytes("GET /documents/{document_id}/audit/report", [id], options);
   }
 }

@@ -1,5 +1,5 @@
 import { Resource } from "../api.js";
-import type { RequestOptions, Schemas } from "../types.js";
+import type { Bytes, RequestOptions, Schemas } from "../types.js";
 
 export class Fields extends Resource {
   /** `x` and `y` are in points from the page's top left corner, and pages count from 1. */
@@ -34,7 +34,7 @@ export class Fields extends Resource {
   }
 
   /** The file that a signer put into an `attachment` field. */
-  downloadAttachment(documentId: string, id: string, options?: RequestOptions): Promise<Uint8Array> {
+  downloadAttachment(documentId: string, id: string, options?: RequestOptions): Promise<Bytes> {
     return this.api.bytes("GET /documents/{document_id}/signature-fields/{field_id}/file", [documentId, id], options);
   }
 }
