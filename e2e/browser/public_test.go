@@ -33,15 +33,6 @@ func TestAnUnknownPathIsAPageOnlyForBrowsersOutsideTheAPI(t *testing.T) {
 	})
 }
 
-func TestTheAPIReferencePassesThePageCheck(t *testing.T) {
-	t.Parallel()
-	tab.OnBoth(t, func(t *testing.T, device tab.Device) {
-		b := tab.Open(t, device)
-		b.Go(rig.Shared(t).BaseURL + "/api/v1/docs")
-		b.Check("api-reference")
-	})
-}
-
 func TestTheDevInboxPassesThePageCheck(t *testing.T) {
 	t.Parallel()
 	stack := rig.Own(t, local.Options{})

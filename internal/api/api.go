@@ -101,18 +101,11 @@ func Handler(s settings.Settings, services Services) (http.Handler, error) {
 type answerFunc func(r *http.Request, refusal http.Header) (*reply, error)
 
 func answerer(function topology.Function, s settings.Settings, services Services) (answerFunc, error) {
-	if function.Name == topology.OpenAPI {
-		described := sync.OnceValues(func() ([]byte, error) { return OpenAPI(s.BaseURL, s.Prefix) })
-		return func(*http.Request, http.Header) (*reply, error) {
-			body, err := described()
-			return &reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {jsonType}, "Cache-Control": {"public, max-age=300"}}, Body: body}, err
-		}, nil
-	}
-	if function.Name == topology.Reference {
-		return func(*http.Request, http.Header) (*reply, error) {
-			body, err := reference.Page(Describe(s.BaseURL))
-			return &reply{Status: http.StatusOK, Header: reference.Header(), Body: body}, err
-		}, nil
+	switch function.Name {
+	case topology.OpenAPI:
+		return publish(http.Header{"Content-Type": {jsonType}}, func() ([]byte, error) { return OpenAPI(s.BaseURL, s.Prefix) }), nil
+	case topology.Reference:
+		return publish(reference.Header(), func() ([]byte, error) { return reference.Page(s, Describe(s.BaseURL)) }), nil
 	}
 	op, err := findOperation(function.Name)
 	return func(r *http.Request, refusal http.Header) (*reply, error) {
@@ -123,6 +116,16 @@ func answerer(function topology.Function, s settings.Settings, services Services
 		}
 		return success, err
 	}, err
+}
+
+// publish answers with a body that only a deployment changes. It is built for the first request, and not at the start.
+func publish(header http.Header, build func() ([]byte, error)) answerFunc {
+	header.Set("Cache-Control", "public, max-age=300")
+	once := sync.OnceValues(build)
+	return func(*http.Request, http.Header) (*reply, error) {
+		body, err := once()
+		return &reply{Status: http.StatusOK, Header: header, Body: body}, err
+	}
 }
 
 // call is one request on its way through an operation.

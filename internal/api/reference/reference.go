@@ -1,91 +1,61 @@
-// Package reference renders an OpenAPI description as one page that needs no script and no other resource.
+// Package reference makes the page at /api/v1/docs: a guide and a curl command for each call that takes a key, as plain HTML.
+// In a browser, assets/reference.js hands both to Redoc, with the OpenAPI file.
 package reference
 
 import (
 	"bytes"
-	"cmp"
-	"crypto/sha256"
-	_ "embed"
-	"encoding/base64"
+	"embed"
+	"fmt"
 	"html/template"
 	"net/http"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/paraph/paraph/internal/settings"
+	"github.com/paraph/paraph/internal/topology"
+	"github.com/paraph/paraph/internal/web/assets"
 )
 
-// Position is the key, in an operation's Metadata, of its place within its group: OpenAPI itself keeps no order.
-const Position = "position"
+//go:embed *.html
+var templates embed.FS
 
-var (
-	//go:embed page.html
-	markup string
-	//go:embed page.css
-	style string
-
-	page = sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("page").Funcs(template.FuncMap{"prose": prose, "json": indented}).Parse(markup))
-	})
+// The hashes of the style elements that Redoc adds. A nonce would keep the page from being cached.
+const (
+	// emptyStyle is the element that it then fills with rules through the CSSOM.
+	emptyStyle     = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
+	scrollbarStyle = "'sha256-QMIg+bpjm3JdElJ388KYke01izlUW0UoNOeKjpMxdgc='"
 )
 
-// Header returns the page's headers. The policy admits its one style sheet and nothing else.
+// Redoc's search runs in a worker that it makes from a blob.
+const policy = "default-src 'none'; script-src 'self'; worker-src blob:; connect-src 'self'; img-src 'self' data:; " +
+	"style-src 'self' " + emptyStyle + " " + scrollbarStyle + "; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// Header returns the page's headers.
 func Header() http.Header {
-	hash := sha256.Sum256([]byte(style))
-	return http.Header{
-		"Content-Type":    {"text/html; charset=utf-8"},
-		"Referrer-Policy": {"no-referrer"},
-		"Content-Security-Policy": {"default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) +
-			"'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
-	}
+	return http.Header{"Content-Type": {"text/html; charset=utf-8"}, "Referrer-Policy": {"no-referrer"}, "Content-Security-Policy": {policy}}
 }
 
-type group struct {
-	Name       string
-	Operations []operation
-}
-
-// Page renders the description. Every URL in it starts with that of the first server.
-func Page(api *huma.OpenAPI) ([]byte, error) {
-	var groups []group
-	for _, tag := range api.Tags {
-		g := group{Name: tag.Name}
-		for _, op := range tagged(api, tag.Name) {
-			g.Operations = append(g.Operations, showOperation(api, op))
-		}
-		groups = append(groups, g)
+// Page renders the page of a stack, whose API has that description.
+func Page(s settings.Settings, api *huma.OpenAPI) ([]byte, error) {
+	page, err := template.New("").Funcs(template.FuncMap{
+		"local": local, "asset": func(name string) string { return local(assets.Path(name)) }, "command": command,
+	}).ParseFS(templates, "*.html")
+	if err != nil {
+		return nil, fmt.Errorf("parsing the reference: %w", err)
 	}
 	var out bytes.Buffer
-	err := page().Execute(&out, map[string]any{
-		"Info": api.Info, "Server": api.Servers[0].URL, "Groups": groups, "Style": template.CSS(style),
-		"Problem": members(api, api.Components.Schemas.Map()["Problem"]), "Refusal": api.Components.Examples["validation_error"].Value,
+	err = page.ExecuteTemplate(&out, "page.html", map[string]any{
+		"Name": s.BrandName, "BaseURL": s.BaseURL, "Server": s.BaseURL + topology.APIPrefix, "RedocPath": assets.RedocPath(),
+		"Prefix": s.Prefix, "SignatureHeader": http.CanonicalHeaderKey(s.Prefix + "-Signature"), "Samples": samples(api),
 	})
 	return out.Bytes(), err
 }
 
-func tagged(api *huma.OpenAPI, tag string) []*huma.Operation {
-	var all []*huma.Operation
-	for _, path := range api.Paths {
-		all = append(all, path.Get, path.Post, path.Put, path.Patch, path.Delete)
-	}
-	all = slices.DeleteFunc(all, func(op *huma.Operation) bool { return op == nil || !slices.Contains(op.Tags, tag) })
-	slices.SortFunc(all, func(a, b *huma.Operation) int {
-		return cmp.Compare(a.Metadata[Position].(int), b.Metadata[Position].(int))
-	})
-	return all
-}
+// local makes a path below the base URL relative to the page, so that the policy admits it under any of the stack's host names.
+func local(path string) string { return "../.." + path }
 
-// span is a run of a description, which is code if it stood between backticks.
-type span struct {
-	Text   string
-	IsCode bool
-}
-
-func prose(text string) []span {
-	var spans []span
-	for i, part := range strings.Split(text, "`") {
-		spans = append(spans, span{part, i%2 == 1})
-	}
-	return spans
+// command leaves quotes as they are, for those who read the page's source.
+func command(text string) template.HTML {
+	return template.HTML(strings.NewReplacer("&", "&amp;", "<", "&lt;").Replace(text))
 }
