@@ -219,11 +219,19 @@ func TestPagesFollowTheLinkHeader(t *testing.T) {
 	}
 }
 
+var sealedTrail = reply(200, fmt.Sprintf(`[{"event": "document.completed", "details": {"sealed_sha256": "%x"}}]`, sha256.Sum256([]byte("%PDF-whole"))))
+
+func TestADocumentThatWasDeclinedSinceHasBeenSent(t *testing.T) {
+	s := play(t, reply(200, `{"status": "draft"}`), reply(200, `{"status": "declined"}`))
+	if sent, err := s.api.WaitSent(t.Context(), "a"); err != nil || sent.Status != client.Declined {
+		t.Fatalf("got %+v, %v", sent, err)
+	}
+}
+
 func TestWaitingOutlastsAnOutageAndTheGapBeforeTheSeal(t *testing.T) {
 	signed := reply(200, `{"status": "signed"}`)
-	trail := fmt.Sprintf(`[{"event": "document.completed", "details": {"sealed_sha256": "%x"}}]`, sha256.Sum256([]byte("%PDF-whole")))
-	s := play(t, reply(200, `{"status": "pending"}`), reply(503, ""), signed, refuse(404, client.NotFound),
-		signed, brokenOff, signed, reply(200, "%PDF-whole"), reply(200, trail))
+	s := play(t, reply(200, `{"status": "pending"}`), reply(503, ""), signed, reply(200, "[]"),
+		signed, sealedTrail, brokenOff, signed, sealedTrail, reply(200, "%PDF-whole"))
 	s.api.Retry.Attempts = 1
 	if pdf, err := s.api.WaitSealed(t.Context(), "a"); err != nil || string(pdf) != "%PDF-whole" {
 		t.Fatalf("got %q, %v", pdf, err)
@@ -245,7 +253,7 @@ func TestWaitingEndsWhenNoSealWillCome(t *testing.T) {
 }
 
 func TestWaitingEndsWhenTheSealedFileIsDamaged(t *testing.T) {
-	s := play(t, reply(200, `{"status": "signed"}`), refuse(500, client.InternalError))
+	s := play(t, reply(200, `{"status": "signed"}`), sealedTrail, refuse(500, client.InternalError))
 	s.api.Retry.Attempts = 1
 	if _, err := s.api.WaitSealed(t.Context(), "a"); !errors.Is(err, client.InternalError) {
 		t.Fatalf("got %v", err)

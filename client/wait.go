@@ -28,6 +28,8 @@ func (e *StoppedError) Error() string {
 	switch e.Document.Status {
 	case Cancelled:
 		return "the document was cancelled"
+	case Draft:
+		return "the draft's file cannot be used: " + e.Document.FailureDetail
 	case Failed:
 		return fmt.Sprintf("the document failed: %s (%s)", cmp.Or(e.Document.FailureDetail, "no detail"), string(e.Document.FailureCode))
 	case Declined:
@@ -41,6 +43,11 @@ func (e *StoppedError) Error() string {
 // Is matches the failure's [Code].
 func (e *StoppedError) Is(target error) bool { return target == error(e.Document.FailureCode) }
 
+// hasFailed also holds for a draft whose file proved unusable before anyone asked to send it.
+func hasFailed(d Document) bool {
+	return d.Status == Failed || (d.Status == Draft && d.FailureDetail != "")
+}
+
 func stopped(d Document) error {
 	if d.Status == Cancelled {
 		return &StoppedError{Document: d}
@@ -51,7 +58,7 @@ func stopped(d Document) error {
 		}
 	}
 	unsigned := slices.ContainsFunc(d.Signers, func(s Signer) bool { return s.Status != SignerSigned })
-	if d.Status == Failed || d.Status == Declined || (d.Status == Archived && unsigned) {
+	if hasFailed(d) || d.Status == Declined || (d.Status == Archived && unsigned) {
 		return &StoppedError{Document: d}
 	}
 	return nil
@@ -87,9 +94,13 @@ func (c *Client) WaitReady(ctx context.Context, id string) (pdf []byte, err erro
 	return pdf, err
 }
 
-// WaitSent waits until a draft that is to be sent has been prepared and sent. If its file is refused, the error is a [*StoppedError].
+// WaitSent returns a document once it has been sent, whatever has become of it since. If it failed, the error is a [*StoppedError].
 func (c *Client) WaitSent(ctx context.Context, id string) (Document, error) {
-	return c.Wait(ctx, id, func(d Document) (bool, error) { return d.Status != Draft, nil })
+	document, err := c.Wait(ctx, id, func(d Document) (bool, error) { return d.Status != Draft, nil })
+	if _, isStopped := errors.AsType[*StoppedError](err); isStopped && !hasFailed(document) {
+		return document, nil
+	}
+	return document, err
 }
 
 // WaitSealed waits until everyone has signed and the seal is made, and returns the sealed PDF.
@@ -100,16 +111,13 @@ func (c *Client) WaitSealed(ctx context.Context, id string) (pdf []byte, err err
 		if d.Status != Signed && d.Status != Archived {
 			return false, nil
 		}
-		pdf, err = c.DownloadSealed(ctx, id)
-		if errors.Is(err, NotFound) && d.Status == Signed {
-			return false, nil
+		if hash, err = c.SealedSHA256(ctx, id); err != nil || (hash == "" && d.Status == Signed) {
+			return false, err
 		}
+		pdf, err = c.DownloadSealed(ctx, id)
 		// Here this code can mean that the stored file failed its integrity check, which no wait repairs.
 		if errors.Is(err, InternalError) {
 			return false, finalError{err}
-		}
-		if err == nil {
-			hash, err = c.SealedSHA256(ctx, id)
 		}
 		return err == nil, err
 	})

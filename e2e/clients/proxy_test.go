@@ -168,6 +168,11 @@ func answerWith(status int, contentType, body string, headers ...string) fault {
 	}
 }
 
+// replay gives an answer that the stack gave earlier.
+func replay(earlier *rig.Response) fault {
+	return answerWith(earlier.Status, earlier.Header.Get("Content-Type"), string(earlier.Body))
+}
+
 func problemAnswer(status int, code string, headers ...string) fault {
 	body := fmt.Sprintf(`{"type": "about:blank", "title": %q, "status": %d, "code": %q, "detail": "Not now.", "instance": "urn:request:1"}`, http.StatusText(status), status, code)
 	return answerWith(status, "application/problem+json", body, headers...)

@@ -183,8 +183,10 @@ func (s *scene) sendAndSeal() {
 	s.succeeds(send).Has("result.id", document.ID)
 	s.wantOnly(document)
 
+	// The client first sees the trail as it is between the last signature and the seal.
+	s.on(route{http.MethodGet, "/audit"}, replay(s.owner.Get(document.Path+"/audit")))
 	document.SignAll().Sealed()
-	s.on(sealedRoute, problemAnswer(http.StatusNotFound, "not_found"), breakOff)
+	s.on(sealedRoute, breakOff)
 	wait := s.waitSealed(document.ID)
 	s.succeeds(wait)
 	s.wantSealed(wait.Path, document)
@@ -206,7 +208,7 @@ func (s *scene) loseAnswersOfAFile() {
 	rig.WantEventCount(s.t, document, "document.uploaded", 1)
 
 	// The first look finds the document unsigned, so the client has to wait.
-	s.on(route{http.MethodGet, document.Path}, answerWith(http.StatusOK, "application/json", string(document.Read().Body)))
+	s.on(route{http.MethodGet, document.Path}, replay(document.Read()))
 	document.SignAll()
 	wait := s.waitSealed(document.ID)
 	s.succeeds(wait)
@@ -334,7 +336,7 @@ func (s *scene) waitInVain() {
 	s.fails("stopped", s.waitSealed(declined.ID)).Has("error.document.status", "declined", "error.signer.decline_reason", "Too dear.")
 
 	expired := s.owner.Pending(rig.Envelope(1))
-	s.owner.Post("/test"+expired.SignerPath(0)+"/expire", nil).Expect(http.StatusOK)
+	s.owner.Post(rig.HelperPath(expired, 0, "expire"), nil).Expect(http.StatusOK)
 	s.fails("stopped", s.waitSealed(expired.ID)).Has("error.signer.status", "expired")
 	s.owner.Post(expired.Path+"/cancel", rig.J{"reason": "Too late."}).Expect(http.StatusOK)
 	s.fails("stopped", s.waitSealed(expired.ID)).Has("error.document.status", "cancelled")
@@ -343,6 +345,9 @@ func (s *scene) waitInVain() {
 	infected.Objects = []string{pdftest.Stream("", string(malwaretest.EICAR()))}
 	failed := s.fails("stopped", s.sendFile(infected.Bytes())).Has("error.document.failure_code", "scan_infected")
 	s.fails("stopped", s.waitSealed(failed.Text("error.document.id"))).Has("error.document.status", "failed", "error.signer", nil)
+
+	unusable := s.owner.Draft("a.pdf").Upload(infected.Bytes())
+	s.fails("stopped", s.waitSealed(unusable.ID)).Has("error.document.status", "draft")
 }
 
 func (s *scene) verifyWebhooks() {
