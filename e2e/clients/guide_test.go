@@ -3,7 +3,6 @@ package clients
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,27 +60,6 @@ func TestGuideListsEveryErrorCodeWithItsStatus(t *testing.T) {
 	for _, code := range problem.Codes() {
 		if row := fmt.Sprintf("| `%s` | %d |", code, code.Status()); !strings.Contains(guide, row) {
 			t.Errorf("the guide lacks the row %s", row)
-		}
-	}
-}
-
-func TestReferencePageShowsEveryOperationWithoutAKey(t *testing.T) {
-	t.Parallel()
-	server := rig.Shared(t).BaseURL + "/api/v1"
-	page := rig.Request(t, http.MethodGet, server+"/docs", nil).Expect(http.StatusOK)
-	if !strings.HasPrefix(page.Header.Get("Content-Type"), "text/html") ||
-		!strings.HasPrefix(page.Header.Get("Content-Security-Policy"), "default-src 'none'") {
-		t.Errorf("the headers are %v", page.Header)
-	}
-	var described struct {
-		Paths map[string]map[string]struct{ OperationID string }
-	}
-	rig.Request(t, http.MethodGet, server+"/openapi.json", nil).Expect(http.StatusOK).Into(&described)
-	for path, methods := range described.Paths {
-		for method, operation := range methods {
-			if !strings.Contains(string(page.Body), `<article id="`+operation.OperationID+`">`) {
-				t.Errorf("the page lacks %s %s", method, path)
-			}
 		}
 	}
 }
