@@ -56,7 +56,7 @@ type displayedPage struct {
 // loadUpright reads a page turned so that most of its text is upright, since PDFium orders only such text well.
 // Places are still those of the page as it is displayed.
 func (f file) loadUpright(number int) (*displayedPage, error) {
-	rotation, err := f.engine.FPDFPage_GetRotation(&requests.FPDFPage_GetRotation{Page: f.page(number)})
+	rotation, err := f.rotation(number)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (f file) loadUpright(number int) (*displayedPage, error) {
 		return nil, err
 	}
 	b := bounds.Rect
-	p := &displayedPage{bounds: rect{float64(b.Left), float64(b.Bottom), float64(b.Right), float64(b.Top)}, turns: int(rotation.PageRotation)}
+	p := &displayedPage{bounds: rect{float64(b.Left), float64(b.Bottom), float64(b.Right), float64(b.Top)}, turns: int(rotation)}
 	if p.textPage, err = f.loadText(number); err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (f file) loadUpright(number int) (*displayedPage, error) {
 		return nil, err
 	}
 	upright := enums.FPDF_PAGE_ROTATION((p.turns + 4 - turns) % 4)
-	if _, err := f.engine.FPDFPage_SetRotation(&requests.FPDFPage_SetRotation{Page: f.page(number), Rotate: upright}); err != nil {
+	if err := f.turn(number, upright); err != nil {
 		return nil, err
 	}
 	p.textPage, err = f.loadText(number)

@@ -3,12 +3,13 @@ package pdfium
 import (
 	"context"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/klippa-app/go-pdfium/enums"
 )
 
 const (
@@ -125,18 +126,14 @@ func (f file) lines(number int, hidden string) (lines []Line, tooMany bool, err 
 }
 
 // shownLetters returns a page's letters, with spaces in place of what a pattern finds.
-func (p *textPage) shownLetters(hidden string) (reading, error) {
+func (p *displayedPage) shownLetters(hidden string) (reading, error) {
 	letters, err := p.letters()
 	if err != nil || hidden == "" {
 		return letters, err
 	}
-	pattern, err := regexp.Compile(hidden)
-	if err != nil {
-		return nil, err
-	}
-	found, err := p.search(pattern)
+	found, err := p.hiddenLetters(hidden, enums.FPDF_PAGE_ROTATION(p.turns))
 	letters = slices.Clone(letters)
-	for _, l := range slices.Concat(found...) {
+	for _, l := range found {
 		if letters[l.index].character != '\n' {
 			letters[l.index].character = ' '
 		}

@@ -5,8 +5,6 @@ import (
 	"image"
 	"image/draw"
 	"image/png"
-	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -86,7 +84,7 @@ func (f file) text(number int) (string, error) {
 
 // textWithout is text without what a search for the pattern finds.
 func (f file) textWithout(number int, source string) (string, error) {
-	pattern, err := regexp.Compile(source)
+	displayed, err := f.rotation(number)
 	if err != nil {
 		return "", err
 	}
@@ -94,7 +92,7 @@ func (f file) textWithout(number int, source string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	found, err := p.search(pattern)
+	found, err := p.hiddenLetters(source, displayed)
 	if err != nil {
 		return "", err
 	}
@@ -105,7 +103,7 @@ func (f file) textWithout(number int, source string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, l := range slices.Concat(found...) {
+	for _, l := range found {
 		letters[l.index].character = 0
 	}
 	return plainLines.Replace(letters.text()), p.close()
