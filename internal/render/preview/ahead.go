@@ -66,6 +66,14 @@ func (p *Previews) While(wanted func(context.Context) error) *Previews {
 	return &asking
 }
 
+// unlessUnwanted passes on the error of making something. Without one, it gives that of While, which forbids storing it.
+func (p *Previews) unlessUnwanted(ctx context.Context, err error) error {
+	if err == nil && p.wanted != nil {
+		return p.wanted(ctx)
+	}
+	return err
+}
+
 // visits is what decides whether a request waits for a page.
 type visits struct {
 	now      func() time.Time
@@ -98,10 +106,7 @@ func (p *Previews) once(ctx context.Context, d *document.Document, page int, nam
 			return nil, errOnItsWay
 		}
 		made, err := produce()
-		if err == nil && p.wanted != nil {
-			err = p.wanted(ctx)
-		}
-		return made, err
+		return made, p.unlessUnwanted(ctx, err)
 	}
 	for ; ; time.Sleep(poll) {
 		if shared {

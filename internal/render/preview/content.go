@@ -62,15 +62,14 @@ func (p *Previews) hidden(d *document.Document) string {
 // readOnce returns what read finds in the working file, and keeps that as JSON.
 func readOnce[T any](ctx context.Context, p *Previews, d *document.Document, name string, read func(working []byte) (T, error)) (value T, err error) {
 	data, err := p.files.SharedPreview(ctx, d, name+"-"+fingerprint(d, nil), func() ([]byte, error) {
-		working, err := p.files.Working(ctx, d)
-		if err != nil {
-			return nil, err
-		}
-		found, err := read(working)
-		if err != nil {
-			return nil, err
-		}
-		return json.Marshal(found)
+		made, err := p.fromWorking(ctx, d, func(working []byte) ([]byte, error) {
+			found, err := read(working)
+			if err != nil {
+				return nil, err
+			}
+			return json.Marshal(found)
+		})
+		return made, p.unlessUnwanted(ctx, err)
 	})
 	if err == nil {
 		err = json.Unmarshal(data, &value)

@@ -11,8 +11,23 @@ import (
 	"github.com/paraph/paraph/internal/pdf/excerpt"
 )
 
-// wholeReads bounds how many working files a process loads at a time in order to take one page from each.
+// wholeReads bounds how many working files a process holds at a time in order to take a small part from each.
 var wholeReads = make(chan struct{}, 2)
+
+// fromWorking returns what take makes of the whole working file.
+func (p *Previews) fromWorking(ctx context.Context, d *document.Document, take func(working []byte) ([]byte, error)) ([]byte, error) {
+	select {
+	case wholeReads <- struct{}{}:
+		defer func() { <-wholeReads }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	working, err := p.files.Working(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	return take(working)
+}
 
 // source returns a PDF in which a page looks and reads exactly as in the working file, and the page's number in it.
 func (p *Previews) source(ctx context.Context, d *document.Document, page int) (file []byte, pageInFile int, err error) {
@@ -23,24 +38,14 @@ func (p *Previews) source(ctx context.Context, d *document.Document, page int) (
 	case !errors.Is(err, excerpt.ErrNone):
 		return file, page, err
 	}
-	file, err = p.fromWhole(ctx, d, page)
+	// A large file without an index is still cut down, since drawing copies it several times.
+	file, err = p.fromWorking(ctx, d, func(working []byte) ([]byte, error) {
+		if pdf.WorthExcerpts(working, d.Preparation.PageCount) {
+			if part, err := pdf.Excerpt(working, page); err == nil {
+				return part, nil
+			}
+		}
+		return working, nil
+	})
 	return file, page, err
-}
-
-// fromWhole is source without an index. A large file is still cut down, since drawing copies it several times.
-func (p *Previews) fromWhole(ctx context.Context, d *document.Document, page int) ([]byte, error) {
-	select {
-	case wholeReads <- struct{}{}:
-		defer func() { <-wholeReads }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	working, err := p.files.Working(ctx, d)
-	if err != nil || !pdf.WorthExcerpts(working, d.Preparation.PageCount) {
-		return working, err
-	}
-	if part, err := pdf.Excerpt(working, page); err == nil {
-		return part, nil
-	}
-	return working, nil
 }
