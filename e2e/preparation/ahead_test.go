@@ -140,6 +140,15 @@ func TestPagesAreDrawnAhead(t *testing.T) {
 		}
 	})
 
+	t.Run("a draft that is sent later, in test mode", func(t *testing.T) {
+		price := rig.With(rig.Field("custom_text", 1, 72, 400), rig.J{"value": "100 EUR", "read_only": true})
+		doc := s.NewAccount().Test.In(t).Ready(rig.EnvelopeOfFields(rig.Field("signature", 1, 72, 200), price), pdftest.Simple(2))
+		doc.Owner.Post(doc.Path+"/send", nil).Expect(http.StatusOK)
+		if s.Settle(); s.drawnOnDemand(t, doc.Link(0), 1, 2) {
+			t.Error("its pages were not drawn when it was sent")
+		}
+	})
+
 	t.Run("once for all documents from a template", func(t *testing.T) {
 		template := owner.In(t).Template("Offer", []string{"Buyer"})
 		s.Settle()

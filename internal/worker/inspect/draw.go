@@ -76,9 +76,9 @@ type drawing func(context.Context, *document.Document, *preview.Previews) error
 func (in inspector) draw(ctx context.Context, id string, limit time.Duration, run drawing) {
 	d, err := in.Store.Document(ctx, store.System, id)
 	if err == nil {
-		err = errors.Join(in.drawWithin(ctx, d, limit, run), in.Store.PurgeAgain(ctx, id))
-		if keeper := d.PicturesKeptBy(); keeper != "" && keeper != id {
-			err = errors.Join(err, in.Store.PurgeAgain(ctx, keeper))
+		var stored bool
+		if stored, err = in.drawWithin(ctx, d, limit, run); stored {
+			err = errors.Join(err, in.purgeIfDeleted(ctx, d))
 		}
 	}
 	if err != nil && !problem.Is(err, problem.NotFound) && !errors.Is(err, errEnded) {
@@ -86,7 +86,17 @@ func (in inspector) draw(ctx context.Context, id string, limit time.Duration, ru
 	}
 }
 
-func (in inspector) drawWithin(ctx context.Context, d *document.Document, limit time.Duration, run drawing) (err error) {
+// purgeIfDeleted covers both folders that a document's pictures go to.
+func (in inspector) purgeIfDeleted(ctx context.Context, d *document.Document) error {
+	err := in.Store.PurgeAgain(ctx, d.ID)
+	if keeper := d.PicturesKeptBy(); keeper != "" && keeper != d.ID {
+		err = errors.Join(err, in.Store.PurgeAgain(ctx, keeper))
+	}
+	return err
+}
+
+// drawWithin reports whether it may have stored anything.
+func (in inspector) drawWithin(ctx context.Context, d *document.Document, limit time.Duration, run drawing) (stored bool, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v", cause)
@@ -99,7 +109,9 @@ func (in inspector) drawWithin(ctx context.Context, d *document.Document, limit 
 		if problem.Is(err, problem.NotFound) || err == nil && now.Status != document.Draft && now.Status != document.Pending {
 			return errEnded
 		}
+		stored = stored || err == nil
 		return err
 	}
-	return run(ctx, d, preview.New(in.Files, in.Fonts, in.Prefix).While(stillOpen))
+	err = run(ctx, d, preview.New(in.Files, in.Fonts, in.Prefix).While(stillOpen))
+	return stored, err
 }
