@@ -180,11 +180,12 @@ func TestEveryRouteIsThrottledAndSignersHaveRoom(t *testing.T) {
 	got, scaled, methods := limits(deployed), limits(get(t, assembleEverything)), deployed.gatewayMethods()
 	every := topology.Route{Method: "*", Path: "/*"}
 	for route, want := range map[topology.Route]throttle{
-		every:                                         {10, 50},
-		{Method: "GET", Path: "/sign/{proxy+}"}:       {100, 500},
+		{Method: "GET", Path: "/sign/{proxy+}"}:       {200, 500},
+		{Method: "GET", Path: "/assets/{proxy+}"}:     {600, 1250},
 		{Method: "POST", Path: "/app/login"}:          {2, 20},
 		{Method: "POST", Path: "/api/v1/documents"}:   {200, 400},
 		{Method: "GET", Path: "/api/v1/openapi.json"}: {},
+		every: {10, 50},
 	} {
 		if got[route] != want {
 			t.Errorf("%v has %v, want %v", route, got[route], want)

@@ -95,7 +95,7 @@ const (
 
 	// noAlarmEmail is the alarm_email of an operator who subscribes to the topic in another way.
 	noAlarmEmail = "none"
-	// maxLoadScale keeps every burst within API Gateway's usual quota for an account, 5,000.
+	// maxLoadScale is where the signing page's burst reaches maxBurst.
 	maxLoadScale = 10
 )
 

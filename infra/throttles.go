@@ -20,16 +20,20 @@ var (
 	// keyedThrottle leaves the real limits, which are by key and account, to the functions.
 	keyedThrottle = throttle{200, 400}
 
-	// pageThrottles are for the pages that need more, or less. One view of the signing page makes about 20 requests.
+	// pageThrottles are for the pages that need more, or less. One view of the signing page makes about 20 requests,
+	// and zooming or searching adds about as many. A first view also asks for over 60 assets.
 	pageThrottles = map[topology.Route]throttle{
-		{Method: http.MethodGet, Path: "/sign/{proxy+}"}:   {100, 500},
+		{Method: http.MethodGet, Path: "/sign/{proxy+}"}:   {200, 500},
 		{Method: http.MethodPost, Path: "/sign/{proxy+}"}:  {25, 100},
-		{Method: http.MethodGet, Path: "/assets/{proxy+}"}: {200, 500},
+		{Method: http.MethodGet, Path: "/assets/{proxy+}"}: {600, 1250},
 		{Method: http.MethodGet, Path: "/app/{proxy+}"}:    {50, 200},
 		{Method: http.MethodPost, Path: "/app/{proxy+}"}:   {25, 100},
 		{Method: http.MethodPost, Path: loginPath}:         {2, 20},
 	}
 )
+
+// maxBurst is API Gateway's usual quota for an account, which no method's burst may pass.
+const maxBurst = 5000
 
 // loginPath is a resource only so that the login form, which anyone can post, shares no throttle with those who are logged in.
 const loginPath = "/app/login"
@@ -47,7 +51,7 @@ func (d deployment) methodThrottles() *map[string]*awsapigateway.MethodDeploymen
 	options := map[string]*awsapigateway.MethodDeploymentOptions{}
 	set := func(route topology.Route, t throttle) {
 		options[route.Path+"/"+route.Method] = &awsapigateway.MethodDeploymentOptions{
-			ThrottlingRateLimit: d.scaled(t.perSecond), ThrottlingBurstLimit: d.scaled(t.burst),
+			ThrottlingRateLimit: d.scaled(t.perSecond), ThrottlingBurstLimit: jsii.Number(min(t.burst*d.LoadScale, maxBurst)),
 		}
 	}
 	set(topology.Route{Method: "*", Path: "/*"}, baseThrottle)
