@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/service/eventbridge"
-	eventtypes "github.com/aws/aws-sdk-go-v2/service/eventbridge/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
 
@@ -101,15 +99,7 @@ func (j *journey) passScan(ctx context.Context) error {
 	if len(originals) != 1 {
 		return fmt.Errorf("there are %d files to scan", len(originals))
 	}
-	detail := fmt.Sprintf(`{"schemaVersion": "1.0", "scanStatus": "COMPLETED", "resourceType": "S3_OBJECT",
-		"s3ObjectDetails": {"bucketName": %q, "objectKey": %q}, "scanResultDetails": {"scanResultStatus": "NO_THREATS_FOUND"}}`,
-		j.Settings.FilesBucket, *originals[0].Key)
-	_, err = eventbridge.NewFromConfig(j.Backend().AWS).PutEvents(ctx, &eventbridge.PutEventsInput{
-		Entries: []eventtypes.PutEventsRequestEntry{{
-			Source: new(topology.GuardDutySource), DetailType: new(topology.ScanResultDetailType), Detail: &detail,
-		}},
-	})
-	return err
+	return publishCleanVerdict(ctx, j.Stack, *originals[0].Key)
 }
 
 // objects returns the document's objects under a prefix.
