@@ -80,6 +80,13 @@ class Documents(scripted.ClientTest):
         self.script(document("pending"), *outage, signed, ok([]), signed, ok(TRAIL), httpx.Response(200, content=A_PDF))
         self.assertEqual(self.call(lambda p: p.documents.wait_for_sealed("d")), A_PDF)
 
+    def test_a_missing_sealed_file_is_waited_for_and_a_damaged_one_is_not(self) -> None:
+        sealed = [document("signed", "signed"), ok(TRAIL)]
+        self.script(*sealed, problem(404, "not_found"), *sealed, problem(500, "internal_error"))
+        with self.assertRaises(APIError) as raised:
+            self.call(lambda p: p.documents.wait_for_sealed("d"))
+        self.assertEqual((raised.exception.code, raised.exception.document_id), ("internal_error", "d"))
+
     def test_a_sealed_file_with_another_hash_is_refused(self) -> None:
         self.script(document("archived", "signed"), ok(TRAIL), httpx.Response(200, content=A_PDF[:-1]))
         with self.assertRaises(IntegrityError):

@@ -6,7 +6,7 @@ import dataclasses
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar, Unpack
+from typing import Any, TypeVar, Unpack, cast
 
 from paraph import _outcome, types
 from paraph._errors import APIError, ParaphError, WaitTimeoutError
@@ -91,19 +91,30 @@ class Documents(DocumentOperations):
         has passed, and `WaitTimeoutError` after `timeout` seconds. With None it waits for as long as it takes.
         """
 
-        def look(documents: DocumentOperations) -> str | None:
+        def look(documents: DocumentOperations) -> bytes | APIError | None:
             document = documents.retrieve(document_id)
             _outcome.raise_if_stopped(document)
             if document["status"] not in ("signed", "archived"):
                 return None
-            return _outcome.sealed_hash(documents.audit_trail(document_id))
-
-        recorded = self._poll(document_id, "sealed", look, timeout)
-        # Outside the wait, because a 500 here can mean a damaged file, which no waiting repairs.
-        with _concerning(document_id):
-            pdf = self.download_sealed(document_id)
+            if (recorded := _outcome.sealed_hash(documents.audit_trail(document_id))) is None:
+                return None
+            try:
+                pdf = documents.download_sealed(document_id)
+            except APIError as error:
+                if error.code == "not_found":
+                    return None
+                # Here this code can mean a damaged file, which no waiting repairs. Raised, it would pass for an outage.
+                if error.code == "internal_error":
+                    return error
+                raise
             _outcome.check_hash(pdf, recorded)
-        return pdf
+            return pdf
+
+        result = self._poll(document_id, "sealed", look, timeout)
+        if isinstance(result, APIError):
+            result.document_id = document_id
+            raise result
+        return cast(bytes, result)
 
     def _upload(self, target: Target, uploads: list[Upload]) -> None:
         places = [target, *(target.get("more_uploads") or [])]
