@@ -21,6 +21,9 @@ import (
 // ErrNotInstalled means that a mode has no certificate.
 var ErrNotInstalled = errors.New("none is installed")
 
+// errNotFetched is a failure of S3, which says nothing about the certificate.
+var errNotFetched = errors.New("fetch the certificate's record")
+
 // record is the stored form of an identity.
 type record struct {
 	Format   int       `json:"format"`
@@ -47,16 +50,16 @@ func (k *Keys) read(ctx context.Context, mode string) (identity, error) {
 		return identity{}, ErrNotInstalled
 	}
 	if err != nil {
-		return identity{}, fmt.Errorf("read the record: %w", err)
+		return identity{}, fmt.Errorf("%w: %w", errNotFetched, err)
 	}
 	defer object.Body.Close()
 
 	var r record
 	data, err := io.ReadAll(object.Body)
-	if err == nil {
-		err = format.SealIdentity.DecodeLabelled(data, &r)
-	}
 	if err != nil {
+		return identity{}, fmt.Errorf("%w: %w", errNotFetched, err)
+	}
+	if err := format.SealIdentity.DecodeLabelled(data, &r); err != nil {
 		return identity{}, fmt.Errorf("read the record: %w", err)
 	}
 	if r.Key == (keySource{}) {

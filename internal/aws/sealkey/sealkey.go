@@ -69,7 +69,8 @@ func New(cfg aws.Config, s settings.Settings, now func() time.Time) *Keys {
 	}
 }
 
-// Check returns an error that wraps ErrUnavailable and the cause if the mode cannot seal now. It calls only S3.
+// Check returns an error that wraps ErrUnavailable and the cause if the mode cannot seal now.
+// It calls only S3, whose own failure is another error.
 func (k *Keys) Check(ctx context.Context, mode string) error {
 	_, err := k.usable(ctx, mode)
 	return err
@@ -138,6 +139,9 @@ func (k *Keys) usable(ctx context.Context, mode string) (identity, error) {
 	}
 
 	id, err := k.read(ctx, mode)
+	if errors.Is(err, errNotFetched) {
+		return identity{}, err
+	}
 	if err == nil {
 		err = id.checkValidity(now)
 	}

@@ -2,6 +2,7 @@ package sealkey_test
 
 import (
 	"bytes"
+	"context"
 	"crypto"
 	"crypto/rand"
 	"crypto/sha256"
@@ -128,6 +129,17 @@ func TestAnUnreadableRecordIsUnavailableOnceTheCacheIsGone(t *testing.T) {
 		wantUnavailable(t, sealkey.New(cfg, s, time.Now), cause)
 	}
 	must(t, warm.Check(t.Context(), sealkey.Live))
+}
+
+// A public link would turn its visitor away, and the API would blame the operator's certificate.
+func TestAFailureOfS3IsNotAMissingCertificate(t *testing.T) {
+	s, cfg := awstest.Stack(t)
+	issue(t, sealkey.New(cfg, s, time.Now), sealkey.Live)
+	interrupted, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := sealkey.New(cfg, s, time.Now).Check(interrupted, sealkey.Live); !errors.Is(err, context.Canceled) || errors.Is(err, sealkey.ErrUnavailable) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestInstallRefusesAChainThatCouldNotSealAndKeepsTheOldOne(t *testing.T) {
