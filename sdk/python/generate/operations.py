@@ -134,7 +134,8 @@ def _request(operation: Operation, arguments: str) -> tuple[str, str]:
         result = _type(answer["schema"])
         return result, f"return cast({result}, await self._transport.json({arguments}))"
     if any(media_type.startswith("text/") for media_type in operation.answers):
-        return "str", f"return ({call}).text"
+        # A CSV starts with a byte order mark for Excel, which the csv module would take for part of a name.
+        return "str", f"return ({call}).content.decode('utf-8-sig')"
     return ("bytes", f"return ({call}).content") if operation.answers else ("None", call)
 
 

@@ -120,7 +120,7 @@ class Requests(scripted.ClientTest):
         self.assertEqual(self.requests, [])
 
     def test_csv_goes_as_it_is_and_comes_back_as_text(self) -> None:
-        self.script(ok({}), httpx.Response(200, text="name\nJürgen\n"))
+        self.script(ok({}), httpx.Response(200, text="\ufeffname\nJürgen\n"))
         self.call(lambda p: p.batches.create_from_csv("t", "name\nJürgen\n"))
         self.assertEqual(self.requests[0].headers["Content-Type"], "text/csv")
         self.assertEqual(self.requests[0].content, "name\nJürgen\n".encode())

@@ -79,7 +79,9 @@ class AsyncBatches(AsyncResource):
 
         CSV with a line for each row: its document's status, its signers, and what they have entered.
         """
-        return (await self._transport.call("GET", f"/batches/{segment('batch_id', batch_id)}/results")).text
+        return (await self._transport.call("GET", f"/batches/{segment('batch_id', batch_id)}/results")).content.decode(
+            "utf-8-sig"
+        )
 
     async def stop(self, batch_id: str, /, *, idempotency_key: str | None = None) -> types.BatchOut:
         """Stop a batch.

@@ -77,7 +77,9 @@ class Batches(Resource):
 
         CSV with a line for each row: its document's status, its signers, and what they have entered.
         """
-        return (self._transport.call("GET", f"/batches/{segment('batch_id', batch_id)}/results")).text
+        return (self._transport.call("GET", f"/batches/{segment('batch_id', batch_id)}/results")).content.decode(
+            "utf-8-sig"
+        )
 
     def stop(self, batch_id: str, /, *, idempotency_key: str | None = None) -> types.BatchOut:
         """Stop a batch.
