@@ -91,7 +91,8 @@ func write(t *testing.T, dir string) {
 
 // addSealed sends as the dashboard does, because only that counts against the quota.
 func (d *dump) addSealed(t *testing.T, owner *rig.Caller) {
-	doc := owner.Draft("sealed.pdf").Upload(pdftest.Simple(1))
+	// Over 200 pages, a file gets a page index.
+	doc := owner.Draft("sealed.pdf").Upload(pdftest.Simple(201))
 	doc.Prepared()
 	signer := owner.Post(doc.Path+"/signers", rig.J{"email": "tenant@example.com", "name": "Tenant"}).Expect(http.StatusCreated)
 	field := rig.With(rig.Field("signature", 1, 72, 200), rig.J{"signer_id": signer.Text("id")})
