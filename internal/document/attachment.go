@@ -84,9 +84,10 @@ type Attachment struct {
 func uploadChanged() []Event { return happened(UploadChanged, "") }
 
 // BeginUpload records that a signer is about to upload a file for a field, under a new id.
+// The same id again changes nothing: a commit with no audit entry runs again if its answer was lost.
 func (d *Document) BeginUpload(signerID, fieldID string, file AttachedFile, now time.Time) ([]Event, error) {
 	s, err := d.MaySign(signerID, now)
-	if err != nil {
+	if err != nil || d.Upload(s, file.ID) != nil {
 		return nil, err
 	}
 	fields := d.AttachmentFields(signerID)

@@ -31,3 +31,21 @@ func TestTheEvidenceBundleHasRoomForEveryAttachmentOrNobodyIsInvited(t *testing.
 		}
 	}
 }
+
+func TestAnUploadThatIsBegunTwiceIsNotErased(t *testing.T) {
+	d := &Document{
+		Status:  Pending,
+		Sending: &Sending{ExpiryDays: 1},
+		Signers: []Signer{{ID: "signer", Status: Awaited, TurnAt: epoch, ExpiresAt: epoch.Add(day)}},
+		Fields:  []Field{{ID: "field", SignerID: "signer", Type: AttachmentField}},
+	}
+	for range 2 {
+		if _, err := d.BeginUpload("signer", "field", AttachedFile{ID: "upload", Name: "a.pdf", SizeBytes: 1}, epoch); err != nil {
+			t.Fatal(err)
+		}
+	}
+	d.RecordErased(d.UploadsToErase())
+	if s := &d.Signers[0]; d.Upload(s, "upload") == nil || s.Uploads.Begun != 1 {
+		t.Errorf("the signer has %+v", s.Uploads)
+	}
+}
