@@ -81,7 +81,8 @@ func TestDocumentsFromATemplateShareItsPicturesAndOutliveIt(t *testing.T) {
 
 	replacement := owner.Ready(rig.Envelope(1), pageSaying("Another lease"))
 	owner.Do(http.MethodPut, template.Path, rig.J{"document_id": replacement.ID, "name": "Lease 2", "roles": []string{"Tenant"}}).Expect(http.StatusOK)
-	if keys := stack.Objects(stack.Settings.FilesBucket, template.ID); len(keys) != 3 {
+	isNewPreview := func(key string) bool { return strings.Contains(key, "/preview/") && !slices.Contains(shared, key) }
+	if keys := slices.DeleteFunc(stack.Objects(stack.Settings.FilesBucket, template.ID), isNewPreview); len(keys) != 3 {
 		t.Errorf("the replaced template has %v", keys)
 	}
 	wantCounts(t, pdftest.ExtractText(t, rig.WorkingFileOf(t, template.Send(template.Use()))), map[string]int{"Another lease": 1})
@@ -141,8 +142,8 @@ func TestATemplateWithVariablesForgetsTheirValuesAndItsFieldsFollowTheText(t *te
 	working, err := stack.Backend().Files.Working(t.Context(), kept.document())
 	rig.Must(t, err)
 	wantCounts(t, pdftest.ExtractText(t, working), map[string]int{"52,000": 0, "[salary]": 1})
-	previewOf(t, stack, doc).picture(1)
-	if shared := kept.stored(); len(shared) > 0 {
+	unlike := unlikePixels(previewOf(t, stack, doc).picture(1), kept.picture(1))
+	if shared := kept.stored(); unlike == 0 || strings.Count(strings.Join(shared, " "), "-800-") != 1 {
 		t.Errorf("a page with a document's values is kept with the template: %v", shared)
 	}
 

@@ -140,9 +140,12 @@
 
     /** @param {number} screenWidth */
     async faults(screenWidth) {
+      const axe = Reflect.get(window, "axe");
+      // The words over a page's picture are transparent, since the picture shows them.
+      axe.configure({ rules: [{ id: "color-contrast", selector: ":not(.page-text .line *)" }] });
       const options = { runOnly: wcag, resultTypes: ["violations"], preload: false };
       /** @type {{violations: {id: string, nodes: {html: string, failureSummary: string}[]}[]}} */
-      const results = await Reflect.get(window, "axe").run(document, options);
+      const results = await axe.run(document, options);
       const found = results.violations.flatMap((rule) => {
         return rule.nodes.slice(0, 5).map((node) => `${rule.id}: ${node.html.slice(0, 200)}: ${plain(node.failureSummary)}`);
       });
