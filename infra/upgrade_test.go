@@ -6,7 +6,8 @@ import (
 	"testing"
 )
 
-// The file lists what the release of format 1 deploys with the default settings, but for the API's deployment, which every change renews.
+// The file lists what the release of format 1 deploys with the default settings, but for the API's deployment, which every change renews,
+// and the CloudWatch dashboard and each queue's alarm, which hold nothing and which the changelog retires.
 // Under another logical id CloudFormation would replace a resource: the table would be empty, and every link dead.
 func TestWhatTheReleaseDeployedKeepsItsStackAndLogicalID(t *testing.T) {
 	released, err := os.ReadFile("testdata/released-ids.txt")

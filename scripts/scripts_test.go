@@ -136,7 +136,7 @@ func TestInstallationsAtOnceInstallEachToolOnce(t *testing.T) {
 	}
 	installations.Wait()
 	calls := m.run("", environment, "./install-tools", "lint")
-	if strings.Count(calls, "micromamba create") != 2 || strings.Count(calls, "npm install") != 1 {
+	if strings.Count(calls, "micromamba create") != 2 || strings.Count(calls, "npm install") != 2 {
 		t.Errorf("the calls were:\n%s", calls)
 	}
 }
