@@ -166,7 +166,7 @@ func (d *description) typesFor(example docExample, object rig.J, isList bool) []
 		switch {
 		case isList && !isRequest:
 			answers = append(answers, typ+"[]")
-		case isList || example.sent && !(isRequest && d.takes(example.path, name)):
+		case isList || example.sent && (!isRequest || !d.takes(example.path, name)):
 		case isRequest && example.partial:
 			requests = append(requests, "Partial<"+typ+">")
 		case isRequest:

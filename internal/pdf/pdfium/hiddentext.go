@@ -56,7 +56,7 @@ func (p *textPage) placesFoundWhenTurned(pattern *regexp.Regexp, rotations ...en
 		if err := p.turn(p.number, rotation); err != nil {
 			return nil, err
 		}
-		if err := errors.Join(p.file.notePlaces(p.number, pattern, places), p.turn(p.number, now)); err != nil {
+		if err := errors.Join(p.notePlaces(p.number, pattern, places), p.turn(p.number, now)); err != nil {
 			return nil, err
 		}
 	}
