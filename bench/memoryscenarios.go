@@ -148,21 +148,24 @@ func mostSignersAndPages(s *realStack) {
 	document := s.create("create-and-send", body, paddedContract(mostPages, largestFile))
 	pictures := s.largestSignatures()
 	var link string
-	s.inFullBatches(topology.SearchIndex, func() {
-		for i := range mostSigners {
-			if link = s.link(document, i); i == mostSigners-1 {
-				s.view(link, 10)
-			}
-			s.sign(link, pictures)
+	for i := range mostSigners {
+		if link = s.link(document, i); i == mostSigners-1 {
+			s.view(link, 10)
 		}
-		s.awaitSeal()
-	})
+		s.sign(link, pictures)
+	}
+	s.awaitSeal()
 	s.repeat("get-values get-audit-trail get-audit-report get-certificate")
 	s.call("get-evidence", nil)
 	for _, page := range []string{"/app/documents/", "/app/reports/", "/app/certificates/"} {
 		s.dashboard(http.MethodGet, page+"{document_id}", nil)
 	}
 	s.request(http.MethodGet, s.BaseURL+"/sign/certificates/"+path.Base(link), nil)
+	s.inFullBatches(topology.SearchIndex, func() {
+		for range s.instances[topology.SearchIndex].Queue.BatchSize {
+			s.call("create-and-send", body)
+		}
+	})
 }
 
 // placeholdersInHalves has the longest and largest file that two PDFium processes search at once.
