@@ -30,6 +30,9 @@ func example(schemas huma.Registry, schema *huma.Schema, isRequest bool) any {
 	}
 	members := map[string]any{}
 	for name, member := range schema.Properties {
+		if name == "more_files" || name == "more_uploads" { // whoever copied them would be left waiting for a second upload
+			continue
+		}
 		value, always := example(schemas, member, isRequest), !isRequest && slices.Contains(schema.Required, name)
 		if value == nil && always && member.Type == huma.TypeObject && !member.Nullable {
 			value = map[string]any{}

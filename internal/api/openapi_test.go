@@ -48,3 +48,13 @@ func TestRequestExampleWorksWithAnyFile(t *testing.T) {
 		t.Errorf("the example is %v", shown)
 	}
 }
+
+func TestNoExampleAsksForASecondUpload(t *testing.T) {
+	committed, err := os.ReadFile("../../docs/openapi.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if bytes.Contains(committed, []byte(`"more_files": [`)) {
+		t.Error("an example has more_files")
+	}
+}

@@ -5181,13 +5181,7 @@ export interface operations {
                  * @example {
                  *       "content_type": "application/pdf",
                  *       "expiry_days": 14,
-                 *       "filename": "contract.pdf",
-                 *       "more_files": [
-                 *         {
-                 *           "content_type": "application/pdf",
-                 *           "filename": "contract.pdf"
-                 *         }
-                 *       ]
+                 *       "filename": "contract.pdf"
                  *     }
                  */
                 "application/json": components["schemas"]["DocumentUploadIn"];
@@ -5243,12 +5237,6 @@ export interface operations {
                  *       "content_type": "application/pdf",
                  *       "expiry_days": 14,
                  *       "filename": "contract.pdf",
-                 *       "more_files": [
-                 *         {
-                 *           "content_type": "application/pdf",
-                 *           "filename": "contract.pdf"
-                 *         }
-                 *       ],
                  *       "signers": [
                  *         {
                  *           "email": "buyer@example.com",
