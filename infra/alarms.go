@@ -142,16 +142,6 @@ func newAlarmTopic(scope constructs.Construct, c config) awssns.Topic {
 	return topic
 }
 
-func (d deployment) queueNames() []string {
-	var names []string
-	for _, f := range d.functions {
-		if f.Queue != nil {
-			names = append(names, f.Name)
-		}
-	}
-	return names
-}
-
 func (c config) ownMetric(m topology.Metric, statistic string) awscloudwatch.Metric {
 	return metric(topology.MetricNamespace, m.Name, statistic, topology.MetricDimension, c.Name)
 }

@@ -18,9 +18,9 @@ const (
 // addDashboard shows the alarms, then a row each for requests, documents and background work.
 func addDashboard(stack awscdk.Stack, d deployment, alarms []interfacesawscloudwatch.IAlarmRef) {
 	var waiting, dead, crashes []awscloudwatch.IMetric
-	for _, queue := range d.queueNames() {
+	for _, queue := range topology.QueueNames() {
 		waiting = append(waiting, d.queueMetric(queue, "ApproximateAgeOfOldestMessage"))
-		dead = append(dead, d.queueMetric(queue+deadLettersSuffix, "ApproximateNumberOfMessagesVisible"))
+		dead = append(dead, d.queueMetric(queue+topology.DeadLetterSuffix, "ApproximateNumberOfMessagesVisible"))
 	}
 	for _, f := range d.functions {
 		if len(f.Routes) == 0 {

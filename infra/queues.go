@@ -16,10 +16,7 @@ import (
 	"github.com/paraph/paraph/internal/topology"
 )
 
-const (
-	busName           = "changes"
-	deadLettersSuffix = "-dead-letters"
-)
+const busName = "changes"
 
 // visibilityMargin is how much longer a message stays hidden than its function can run.
 // It is small because the sum is also the wait before a retry.
@@ -70,7 +67,7 @@ func (data *dataStack) addQueues(stack awscdk.Stack, d deployment) error {
 
 func newQueue(scope constructs.Construct, c config, f topology.Function) awssqs.Queue {
 	deadLetters := awssqs.NewQueue(scope, jsii.String("DeadLetters"), &awssqs.QueueProps{
-		QueueName:       c.named(f.Name + deadLettersSuffix),
+		QueueName:       c.named(f.Name + topology.DeadLetterSuffix),
 		RetentionPeriod: awscdk.Duration_Days(jsii.Number(14)),
 		Encryption:      awssqs.QueueEncryption_SQS_MANAGED,
 		EnforceSSL:      jsii.Bool(true),
