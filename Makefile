@@ -63,6 +63,8 @@ fuzz: ## Run each fuzz target for FUZZTIME; a finding is saved under testdata/fu
 		done; \
 	done
 
+# golangci-lint's cache holds whole paths. Shared with a checkout that is gone, it reports findings that the code has waived.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/build/golangci-lint
 lint: ## Install the linters and check the Go, the browser code, the OpenAPI file and the clients
 	scripts/install-tools lint
 	go vet -tags corpus,images ./...
