@@ -50,7 +50,7 @@ race: ## Run the concurrent parts under the race detector; needs a C compiler
 .PHONY: soak
 soak: ## Run 1,000 documents with 10% of AWS calls failing; see docs/faults.md (ARGS="-seed N -documents N")
 	$(if $(PARAPH_PYHANKO_PYTHON),,scripts/install-tools test)
-	GOGC=400 go test ./e2e/faults -v -count 1 -timeout 24h -parallel 4 -run TestNothingIsLostUnderFaults -documents 1000 -seed 0 $(ARGS)
+	GOGC=400 go test ./e2e/faults -v -count 1 -timeout 24h -run TestNothingIsLostUnderFaults -documents 1000 -seed 0 $(ARGS)
 
 FUZZTIME ?= 30s
 

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/paraph/paraph/e2e/rig"
 	"github.com/paraph/paraph/internal/telemetry"
 )
@@ -28,6 +30,7 @@ var (
 	seedFlag      = flag.Uint64("seed", 1, "the seed of the faults; 0 draws one")
 	documentsFlag = flag.Int("documents", 1+len(commonKinds), "how many documents to run; the default meets every kind")
 	stackFlag     = flag.Int("stack", 2*len(commonKinds), "how many documents share a stack")
+	stacksFlag    = flag.Int("stacks", 4, "how many stacks run at a time")
 	rowsFlag      = flag.Int("rows", quickRows, "how many rows the batch has; 0 runs none")
 )
 
@@ -48,9 +51,24 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 			}
 		}
 	})
+	// With t.Parallel, this test would hold each subtest's clean-up functions, and so its stack, until the end.
+	var stacks errgroup.Group
+	stacks.SetLimit(*stacksFlag)
+	start := func(name string, test func(*testing.T)) {
+		stacks.Go(func() error {
+			t.Run(name, test)
+			return nil
+		})
+	}
+	if *rowsFlag > 0 {
+		start("batch", func(t *testing.T) {
+			r := newRun(t, rand.New(rand.NewPCG(seed, math.MaxUint64)), nil, true, counts)
+			r.addBatch(*rowsFlag)
+			r.mustHold()
+		})
+	}
 	for first := 0; first < *documentsFlag; first += *stackFlag {
-		t.Run(fmt.Sprintf("stack %d", 1+first/(*stackFlag)), func(t *testing.T) {
-			t.Parallel()
+		start(fmt.Sprintf("stack %d", 1+first/(*stackFlag)), func(t *testing.T) {
 			documents := min(*stackFlag, *documentsFlag-first)
 			if testing.Verbose() {
 				t.Cleanup(func() { progress.add(documents, t.Failed()) })
@@ -62,14 +80,7 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 			r.mustHold()
 		})
 	}
-	if *rowsFlag > 0 {
-		t.Run("batch", func(t *testing.T) {
-			t.Parallel()
-			r := newRun(t, rand.New(rand.NewPCG(seed, math.MaxUint64)), nil, true, counts)
-			r.addBatch(*rowsFlag)
-			r.mustHold()
-		})
-	}
+	rig.Must(t, stacks.Wait())
 }
 
 // sampleOne draws the story whose seal pyHanko checks.
