@@ -96,6 +96,8 @@ type File struct {
 	Filename    string `json:"filename"`
 	ContentType string `json:"content_type,omitempty"`
 	SizeBytes   int64  `json:"size_bytes,omitempty"`
+	// Revision changes with the content, so that an [IdempotencyKey] is refused for a changed file. [Client.SendFiles] sets it.
+	Revision string `json:"file_revision,omitempty"`
 }
 
 // UploadTarget is where a new document's file goes. Its URL is a secret.

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
@@ -64,7 +65,7 @@ func (c *Client) SendFiles(ctx context.Context, in CreateAndSendInput, files []F
 	}
 	described, contents := make([]File, len(files)), make([][]byte, len(files))
 	for i, file := range files {
-		file.SizeBytes = int64(len(file.Content))
+		file.SizeBytes, file.Revision = int64(len(file.Content)), fmt.Sprintf("%x", sha256.Sum256(file.Content))
 		described[i], contents[i] = file.File, file.Content
 	}
 	in.File, in.MoreFiles = described[0], described[1:]

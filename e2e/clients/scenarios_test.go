@@ -181,6 +181,10 @@ func (s *scene) sendAndSeal() {
 
 	// So does a program that starts again from the top.
 	s.succeeds(send).Has("result.id", document.ID)
+	// A corrected file of the same name and size must not pass for the first.
+	corrected := s.sendFile(bytes.Replace(cliRead(s.t, send.Path), []byte("%PDF-1."), []byte("%PDF-2."), 1))
+	corrected.Params, corrected.IdempotencyKey = send.Params, send.IdempotencyKey
+	s.fails("api", corrected).Has("error.code", "idempotency_key_reused")
 	s.wantOnly(document)
 
 	// The client first sees the trail as it is between the last signature and the seal.

@@ -15,9 +15,12 @@ type FileIn struct {
 	Filename    string `json:"filename" doc:"At most 255 characters." example:"contract.pdf"`
 	ContentType string `json:"content_type,omitempty" doc:"Inferred from the filename if absent." set:"FileType" example:"application/pdf"`
 	SizeBytes   int64  `json:"size_bytes,omitempty" minimum:"0" doc:"In bytes, up to 50 MB. If given, the upload must have exactly this size."`
+	Revision    string `json:"file_revision,omitempty" maxLength:"255" doc:"Any text that changes with the file's content, such as its hash. It is not stored. It makes the request for a changed file differ, so a reused Idempotency-Key is refused."`
 }
 
-func (in FileIn) file() document.File { return document.File(in) }
+func (in FileIn) file() document.File {
+	return document.File{Filename: in.Filename, ContentType: in.ContentType, SizeBytes: in.SizeBytes}
+}
 
 // FilesIn is what a document is made from.
 type FilesIn struct {

@@ -14,7 +14,7 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 '''
 SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 # What documents.send_file takes from the files themselves.
-FILE_MEMBERS = ("filename", "content_type", "size_bytes", "more_files")
+FILE_MEMBERS = ("filename", "content_type", "size_bytes", "file_revision", "more_files")
 
 
 def module(openapi: Schema, further: dict[str, Schema]) -> str:

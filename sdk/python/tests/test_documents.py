@@ -1,10 +1,10 @@
 """From a file to a sent document, and from there to the sealed file."""
 
-import hashlib
 import io
 import json
 import tempfile
 import unittest
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from scripted import KEY, ok, problem
 
 A_PDF = b"%PDF-1.7 contract"
 A_DOCX = b"PK\x03\x04 word/document.xml"
-TRAIL = [{"event": "document.completed", "details": {"sealed_sha256": hashlib.sha256(A_PDF).hexdigest()}}]
+TRAIL = [{"event": "document.completed", "details": {"sealed_sha256": sha256(A_PDF).hexdigest()}}]
 
 
 def target(name: str) -> dict[str, Any]:
@@ -46,11 +46,11 @@ class Documents(scripted.ClientTest):
         self.assertEqual(sent["status"], "pending")
         create, first, second, complete, *_ = self.requests
         self.assertEqual(create.headers["Authorization"], f"Bearer {KEY}")
-        self.assertEqual(
-            json.loads(create.content),
-            {"filename": "offer.docx", "content_type": DOCX, "size_bytes": len(A_DOCX), "signers": []}
-            | {"more_files": [{"filename": "nda.pdf", "content_type": PDF, "size_bytes": len(A_PDF)}]},
+        offer, nda = (
+            {"filename": name, "content_type": kind, "size_bytes": len(file), "file_revision": sha256(file).hexdigest()}
+            for name, kind, file in [("offer.docx", DOCX, A_DOCX), ("nda.pdf", PDF, A_PDF)]
         )
+        self.assertEqual(json.loads(create.content), offer | {"signers": [], "more_files": [nda]})
         self.assertEqual((first.content, second.content), (A_DOCX, A_PDF))
         self.assertEqual(
             dict(second.headers), {"host": "files.example", "content-type": "second", "content-length": "17"}

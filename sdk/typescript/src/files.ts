@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -34,7 +35,9 @@ async function load(input: FileInput): Promise<LoadedFile> {
   const kind = kindOf(bytes);
   const filename = (named && input.filename) || name || `document.${(kind ?? pdf).extension}`;
   if (bytes.length === 0) throw new TypeError(`The file ${filename} is empty.`);
-  return { description: { filename, size_bytes: bytes.length, ...(kind && { content_type: kind.type }) }, bytes };
+  const file_revision = createHash("sha256").update(bytes).digest("hex");
+  const description = { filename, size_bytes: bytes.length, file_revision, ...(kind && { content_type: kind.type }) };
+  return { description, bytes };
 }
 
 async function read(content: FileContent): Promise<{ name?: string | undefined; bytes: Uint8Array }> {

@@ -2157,6 +2157,8 @@ export interface components {
              * @example 14
              */
             expiry_days?: number;
+            /** @description Any text that changes with the file's content, such as its hash. It is not stored. It makes the request for a changed file differ, so a reused Idempotency-Key is refused. */
+            file_revision?: string;
             /**
              * @description At most 255 characters.
              * @example contract.pdf
@@ -2542,6 +2544,8 @@ export interface components {
              * @example 14
              */
             expiry_days?: number;
+            /** @description Any text that changes with the file's content, such as its hash. It is not stored. It makes the request for a changed file differ, so a reused Idempotency-Key is refused. */
+            file_revision?: string;
             /**
              * @description At most 255 characters.
              * @example contract.pdf
@@ -2756,6 +2760,8 @@ export interface components {
         FileIn: {
             /** @description Inferred from the filename if absent. */
             content_type?: components["schemas"]["FileType"];
+            /** @description Any text that changes with the file's content, such as its hash. It is not stored. It makes the request for a changed file differ, so a reused Idempotency-Key is refused. */
+            file_revision?: string;
             /**
              * @description At most 255 characters.
              * @example contract.pdf

@@ -59,7 +59,8 @@ test("sendFile takes every kind of file, and uploads each without the key", asyn
   const { signers: _, more_files, ...first } = JSON.parse(requests[0].body);
   for (const [i, [, filename, bytes]] of cases.entries()) {
     const content_type = bytes === pdf ? "application/pdf" : docxType;
-    assert.deepEqual([first, ...more_files][i], { filename, content_type, size_bytes: bytes.length });
+    const file_revision = createHash("sha256").update(bytes).digest("hex");
+    assert.deepEqual([first, ...more_files][i], { filename, content_type, size_bytes: bytes.length, file_revision });
     const { body, headers } = uploads[i];
     assert.deepEqual([body, headers["x-file"], headers.authorization], [bytes, `${i}`, undefined]);
   }

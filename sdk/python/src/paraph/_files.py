@@ -1,5 +1,6 @@
 """Reads the files that a caller wants to send."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -86,4 +87,5 @@ def _describe(name: str, content: bytes) -> types.FileIn:
         "filename": name or ("document.docx" if is_docx else "document.pdf"),
         "content_type": DOCX if is_docx else PDF,
         "size_bytes": len(content),
+        "file_revision": hashlib.sha256(content).hexdigest(),
     }

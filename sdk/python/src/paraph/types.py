@@ -744,6 +744,10 @@ class CommentOut(TypedDict):
 class FileIn(TypedDict):
     content_type: NotRequired[FileType]
     """Inferred from the filename if absent."""
+    file_revision: NotRequired[str]
+    """Any text that changes with the file's content, such as its hash. It is not stored. It makes the request for a
+    changed file differ, so a reused Idempotency-Key is refused.
+    """
     filename: str
     """At most 255 characters."""
     size_bytes: NotRequired[int]
@@ -1532,6 +1536,10 @@ class DocumentUploadIn(TypedDict):
     """
     expiry_days: NotRequired[int]
     """Each signer's days to sign, from their invitation or last reminder. If absent: the draft's, or 30."""
+    file_revision: NotRequired[str]
+    """Any text that changes with the file's content, such as its hash. It is not stored. It makes the request for a
+    changed file differ, so a reused Idempotency-Key is refused.
+    """
     filename: str
     """At most 255 characters."""
     message: NotRequired[str]
@@ -1938,6 +1946,10 @@ class CreateAndSendIn(TypedDict):
     """
     expiry_days: NotRequired[int]
     """Each signer's days to sign, from their invitation or last reminder. If absent: the draft's, or 30."""
+    file_revision: NotRequired[str]
+    """Any text that changes with the file's content, such as its hash. It is not stored. It makes the request for a
+    changed file differ, so a reused Idempotency-Key is refused.
+    """
     filename: str
     """At most 255 characters."""
     form: NotRequired[FormIn]

@@ -20,6 +20,7 @@ export class Documents extends Resource {
    * A file that cannot be used throws a `DocumentStoppedError`.
    *
    * Called again with the same `idempotencyKey`, it goes on with the same document, however far it came before.
+   * With a changed file, that key is refused.
    */
   async sendFile(
     file: FileInput | readonly FileInput[],
