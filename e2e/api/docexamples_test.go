@@ -23,6 +23,8 @@ var (
 	fencedBlock = regexp.MustCompile("(?sm)^ *```(\\w*)\n(.*?)^ *```$")
 	inlineJSON  = regexp.MustCompile("`(\\{\"[^`]*\\})`")
 	httpBody    = regexp.MustCompile(`(?ms)^(?:\d{3} )?(\{\n.*?^\}|\{[^\n]*\})$`)
+	// htmlCommands are those of the reference's guide.
+	htmlCommands = regexp.MustCompile(`(?s)<pre>(.*?)</pre>`)
 	// shellWord knows quotes, and a command substitution that holds no bracket.
 	shellWord  = `(?:'[^']*'|"(?:[^"\\]|\\.)*"|[^\s'"|)])+`
 	shellBody  = regexp.MustCompile(`(?:-d|--data|--data-raw|--json) +(['"]\{)`)
@@ -54,6 +56,9 @@ func examplesIn(name, page string) (found []docExample) {
 		case "sh", "bash", "console":
 			found = append(found, bodiesIn(place, strings.ReplaceAll(text, "\\\n", ""))...)
 		}
+	}
+	for _, at := range htmlCommands.FindAllStringSubmatchIndex(page, -1) {
+		found = append(found, bodiesIn(placeOf(at[0]), strings.ReplaceAll(page[at[2]:at[3]], "\\\n", ""))...)
 	}
 	for _, at := range inlineJSON.FindAllStringSubmatchIndex(page, -1) {
 		// A sentence may give only the outline of a body.

@@ -131,7 +131,7 @@ func (d *description) checksOfItsOwnExamples() (checks []typeCheck) {
 func (d *description) checksOfTheDocs() (checks []typeCheck) {
 	pages, err := filepath.Glob("../../docs/*.md")
 	rig.Must(d.t, err)
-	for _, name := range append(pages, "../../README.md") {
+	for _, name := range append(pages, "../../README.md", "../../internal/api/reference/guide.html") {
 		page, err := os.ReadFile(name)
 		rig.Must(d.t, err)
 		for _, example := range examplesIn(strings.TrimPrefix(name, "../../"), string(page)) {
@@ -212,6 +212,8 @@ api "$draft/send" -H 'Content-Type: application/json' \
 jq '{f: .fields[0].id, g: true}' | curl "$link" -d @-
 curl "$link/entries" --json "{\"h\": $(wc -c < id.pdf)}"
 ´´´
+<pre>api /documents \
+  -d '{"i": 4}'</pre>
 `, "´", "`")
 	var got []string
 	for _, example := range examplesIn("page", page) {
@@ -221,7 +223,7 @@ curl "$link/entries" --json "{\"h\": $(wc -c < id.pdf)}"
 	}
 	want := []string{
 		"page:2 map[b:[2]]", "page:5 map[c:3]", "page:10/send map[d:$computed e:$computed]", "page:10/entries map[h:$computed]",
-		"page:10 map[f:$computed g:true]", "page:1 map[a:1]",
+		"page:10 map[f:$computed g:true]", "page:17/documents map[i:4]", "page:1 map[a:1]",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("found %q", got)
