@@ -14,6 +14,7 @@ import (
 	"github.com/paraph/paraph/internal/batch"
 	"github.com/paraph/paraph/internal/pdf/pdftest"
 	"github.com/paraph/paraph/internal/topology"
+	"github.com/paraph/paraph/internal/web/assets"
 )
 
 const (
@@ -329,7 +330,9 @@ func accountAndPublicRoutes(s *realStack) {
 	for range inARow {
 		s.dashboard(http.MethodPost, "/app/brand", logo)
 	}
-	s.request(http.MethodGet, s.BaseURL+"/assets/brand.css", nil)
+	for _, name := range []string{"sign.js", "sign-document.css", "editor.js", "editor-page.css"} {
+		s.request(http.MethodGet, s.BaseURL+assets.Path(name), nil)
+	}
 	s.repeat("openapi reference get-current-key")
 	s.exchange(http.MethodPost, s.BaseURL+"/nowhere", content{"text/plain", make([]byte, 4*mebibyte)})
 }

@@ -21,7 +21,7 @@ var (
 	keyedThrottle = throttle{200, 400}
 
 	// pageThrottles are for the pages that need more, or less. One view of the signing page makes about 20 requests,
-	// and zooming or searching adds about as many. A first view also asks for over 60 assets.
+	// and zooming or searching adds about as many. A first view also asks for ten assets.
 	pageThrottles = map[topology.Route]throttle{
 		{Method: http.MethodGet, Path: "/sign/{proxy+}"}:   {200, 500},
 		{Method: http.MethodPost, Path: "/sign/{proxy+}"}:  {25, 100},

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,6 +31,23 @@ const sharpTiles = `[...document.querySelectorAll(".tiles img")].some((tile) => 
 	const [x, y] = [view.offsetLeft + view.width / 2, view.offsetTop + view.height / 2];
 	return box.left <= x && x <= box.right && box.top <= y && y <= box.bottom && tile.naturalWidth * 1.2 >= box.width * devicePixelRatio * view.scale;
 })`
+
+// Each further round costs a phone a round trip, and each request takes one of the account's Lambda executions.
+func TestTheSigningPageNamesAllItsScriptsAndStylesItself(t *testing.T) {
+	t.Parallel()
+	doc := sendForSigning(rig.Shared(t).NewAccount().Live, "Lease.pdf", pdftest.Simple(1), leaseSigner("Tenant", leaseSignature(1)))
+	b := openSigning(t, tab.Phone, doc.Link(0))
+	var named []string
+	b.Eval(`[...document.querySelectorAll("script[src], link[href]")].map((element) => element.src || element.href)`, &named)
+	if len(named) != 10 {
+		t.Errorf("the page names %d files: %q", len(named), named)
+	}
+	for _, request := range b.Requests() {
+		if strings.Contains(request.URL, "/assets/") && !slices.Contains(named, request.URL) {
+			t.Errorf("the page does not name %s", request.URL)
+		}
+	}
+}
 
 func TestASignerSelectsSearchesAndZooms(t *testing.T) {
 	t.Parallel()

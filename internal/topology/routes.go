@@ -185,7 +185,8 @@ func webFunctions() []Function {
 		sealedDownload(DashboardCertificate, "/app/certificates/{document_id}"),
 		sealedDownload(SigningCertificate, "/sign/certificates/{token}", readsSecret...),
 		{
-			Name: Assets, Program: WebProgram, MemoryMB: 256, Timeout: gatewayTimeout,
+			// Memory brings processor time, which a new instance needs to bundle the scripts.
+			Name: Assets, Program: WebProgram, MemoryMB: 1024, Timeout: gatewayTimeout,
 			Routes: []Route{{"ANY", "/assets/{proxy+}"}},
 			Grants: reads(BrandPrefix),
 		},

@@ -19,6 +19,7 @@ import (
 	"github.com/paraph/paraph/internal/topology"
 	"github.com/paraph/paraph/internal/trigger/gateway"
 	"github.com/paraph/paraph/internal/web/assets"
+	"github.com/paraph/paraph/internal/web/bundle"
 	"github.com/paraph/paraph/internal/web/dashboard"
 	"github.com/paraph/paraph/internal/web/missing"
 	"github.com/paraph/paraph/internal/web/page"
@@ -53,7 +54,7 @@ func With(guard post.Guard) backend.Program {
 func pages(b *backend.Backend, guard post.Guard) (http.Handler, error) {
 	switch b.Settings.Function {
 	case topology.Assets:
-		return assets.Handler(services.Brands(b)), nil
+		return assets.Handler(services.Brands(b), bundle.Of), nil
 	case topology.VerifyPage:
 		return verify.Handler(b.Settings, seals.New(b.Store, sealkey.New(b.AWS, b.Settings, b.Now))), nil
 	case topology.PublicPage:

@@ -1,11 +1,8 @@
 package assets
 
 import (
-	"compress/gzip"
 	_ "embed"
-	"io"
 	"net/http"
-	"strconv"
 	"strings"
 )
 
@@ -21,24 +18,6 @@ var (
 func RedocPath() string { return "/assets/redoc/" + strings.TrimSpace(redocVersion) + "/redoc.js" }
 
 func serveRedoc(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
-	w.Header().Set("Vary", "Accept-Encoding")
 	setLifetime(w, r.URL.Path == RedocPath())
-	var bundle io.Reader = strings.NewReader(redocGzipped)
-	if acceptsGzip(r) {
-		w.Header().Set("Content-Encoding", "gzip")
-	} else {
-		bundle, _ = gzip.NewReader(bundle) // a test unpacks the embedded file
-	}
-	_, _ = io.Copy(w, bundle) // the writer is a buffer
-}
-
-func acceptsGzip(r *http.Request) bool {
-	for coding := range strings.SplitSeq(strings.ToLower(strings.ReplaceAll(r.Header.Get("Accept-Encoding"), " ", "")), ",") {
-		if name, weight, _ := strings.Cut(coding, ";q="); name == "gzip" {
-			q, err := strconv.ParseFloat(weight, 64)
-			return err != nil || q > 0
-		}
-	}
-	return false
+	writeCompressed(w, r, "redoc.js", redocGzipped)
 }

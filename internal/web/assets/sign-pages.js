@@ -11,7 +11,7 @@ const viewer = one("#viewer", HTMLElement);
 const failure = one("#page-failed", HTMLTemplateElement);
 export const version = encodeURIComponent(data(viewer, "version"));
 const widths = numbers(viewer, "widths");
-// Pages that only fly past in a fast scroll are not asked for.
+// Pages that only fly past in a fast scroll are not asked for. The first ones do not wait for that.
 const settleMilliseconds = 80;
 
 export const sheets = all(".sheet");
@@ -134,11 +134,12 @@ export function isShowing() {
 
 /** Loads what is near, as sharp as it now has to be. */
 export function loadNear() {
+  const pause = pages.every((page) => page.state === "absent" && !page.hasContent) ? 0 : settleMilliseconds;
   clearTimeout(settling);
   settling = setTimeout(() => {
     for (const page of pages) if (page.near) page.load();
     pageEvents.dispatchEvent(new Event("near"));
-  }, settleMilliseconds);
+  }, pause);
   sharpen();
 }
 
