@@ -87,9 +87,13 @@ func (s *Sealer) Seal(ctx context.Context, working []byte, job Job) ([]byte, err
 
 // sign appends the marks and the signature, and returns the signature's timestamp if the level has one.
 func (s *Sealer) sign(ctx context.Context, working []byte, job Job) (sealed []byte, token authority.Token, err error) {
-	blank := func(room int) ([]byte, int, error) { return s.update(working, job, room) }
+	var finish func(rest ...[]byte) ([]byte, error)
+	blank := func(room int) ([]byte, int, error) {
+		finish = cms.Begin(s.Key, s.Chain, working) // an update leaves those bytes as they are
+		return s.update(working, job, room)
+	}
 	sealed, err = byterange.Embed(ctx, cms.MaxSize(s.Chain)+byterange.TimestampRoom, blank, func(signed ...[]byte) ([]byte, error) {
-		signature, err := cms.Sign(s.Key, s.Chain, signed...)
+		signature, err := finish(signed[0][len(working):], signed[1])
 		if err != nil || cmp.Or(s.Level, LevelB) == LevelB {
 			return signature, err
 		}

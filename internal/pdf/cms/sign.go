@@ -10,6 +10,7 @@ import (
 	"encoding/asn1"
 	"errors"
 	"fmt"
+	"sync"
 )
 
 // framing is more than the identifiers, digests, serial number and lengths in a signature take together.
@@ -29,12 +30,31 @@ func MaxSize(chain []*x509.Certificate) int {
 // Sign returns a detached CAdES signature over the concatenated content. The chain starts with the key's certificate.
 // The key is given one digest. There is no signing-time attribute, as PAdES requires.
 func Sign(key crypto.Signer, chain []*x509.Certificate, content ...[]byte) ([]byte, error) {
-	leaf := chain[0]
-	hash, algorithm, err := algorithms(leaf.PublicKey)
+	return Begin(key, chain, nil)(content...)
+}
+
+// Begin is Sign for content whose start is known early. That is hashed while the caller makes the rest,
+// and must not change meanwhile. The function that it returns can be called once.
+func Begin(key crypto.Signer, chain []*x509.Certificate, start []byte) func(rest ...[]byte) ([]byte, error) {
+	hash, algorithm, err := algorithms(chain[0].PublicKey)
 	if err != nil {
-		return nil, err
+		return func(...[]byte) ([]byte, error) { return nil, err }
 	}
-	attributes, err := signedAttributes(digest(hash, content...), leaf)
+	content := hash.New()
+	var hashing sync.WaitGroup
+	hashing.Go(func() { content.Write(start) })
+	return func(rest ...[]byte) ([]byte, error) {
+		hashing.Wait()
+		for _, part := range rest {
+			content.Write(part)
+		}
+		return signDigest(key, chain, hash, algorithm, content.Sum(nil))
+	}
+}
+
+func signDigest(key crypto.Signer, chain []*x509.Certificate, hash crypto.Hash, algorithm pkix.AlgorithmIdentifier, contentDigest []byte) ([]byte, error) {
+	leaf := chain[0]
+	attributes, err := signedAttributes(contentDigest, leaf)
 	if err != nil {
 		return nil, err
 	}
