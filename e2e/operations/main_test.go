@@ -4,10 +4,8 @@ package operations
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
 	"net/url"
 	"os"
 	"os/exec"
@@ -68,21 +66,10 @@ func newOperator(t *testing.T) *operator {
 	return o
 }
 
-// forwardTo reads each request whole before it passes it on. The server closes a request's body once the answer begins,
-// and a proxy that is still reading it then cuts the answer short.
 func forwardTo(t *testing.T, endpoint string) http.Handler {
 	target, err := url.Parse(endpoint)
 	rig.Must(t, err)
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, err := io.ReadAll(r.Body)
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusBadRequest)
-			return
-		}
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		proxy.ServeHTTP(w, r)
-	})
+	return emulator.Forwarder(target, http.DefaultTransport)
 }
 
 func (o *operator) answerTo(r *http.Request) (answer, bool) {
