@@ -26,17 +26,16 @@ func TestTheReferenceShowsEveryOperationInTheBrandAndAsksNoOtherHost(t *testing.
 		operations += len(methods)
 	}
 
-	b := tab.Open(t, tab.Desktop)
-	b.Go(stack.BaseURL + "/api/v1/docs")
-	b.Wait(fmt.Sprintf(`document.querySelector(".redoc-wrap h1")?.textContent.startsWith(%q) === true`, name))
-	b.Wait(`document.querySelector(".brand img").naturalWidth === 300`)
-	b.Wait(`/^rgb\(1\d\d, \d+, 0\)$/.test(getComputedStyle(document.querySelector(".api-content a[href$='/app/keys']")).color)`)
-	b.Wait(`document.getElementById("operation/download-sealed").textContent.includes("-o download.pdf")`)
-	if shown := b.Count(`.api-content [id^="operation/"]`); shown != operations {
-		t.Errorf("the page shows %d of %d operations", shown, operations)
-	}
-	b.Screenshot("api-reference")
-	for _, fault := range b.Errors() {
-		t.Error(fault)
-	}
+	tab.OnBoth(t, func(t *testing.T, device tab.Device) {
+		b := tab.Open(t, device)
+		b.Go(stack.BaseURL + "/api/v1/docs")
+		b.Wait(fmt.Sprintf(`document.querySelector(".redoc-wrap h1")?.textContent.startsWith(%q) === true`, name))
+		b.Wait(`document.querySelector(".brand img").naturalWidth === 300`)
+		b.Wait(`/^rgb\(1\d\d, \d+, 0\)$/.test(getComputedStyle(document.querySelector(".api-content a[href$='/app/keys']")).color)`)
+		b.Wait(`document.getElementById("operation/download-sealed").textContent.includes("-o download.pdf")`)
+		if shown := b.Count(`.api-content [id^="operation/"]`); shown != operations {
+			t.Errorf("the page shows %d of %d operations", shown, operations)
+		}
+		b.Check("api-reference")
+	})
 }
