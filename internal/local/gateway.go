@@ -51,6 +51,8 @@ func (s *Stack) gateway(forward http.Handler) http.Handler {
 	mux.Handle(lambdas.InvokePattern, s.runtime)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Query().Has("X-Amz-Signature") {
+			// A URL from the last run can come before its bucket has been created again.
+			<-s.started
 			presigned.ServeHTTP(w, r)
 		} else {
 			forward.ServeHTTP(w, r)

@@ -95,6 +95,8 @@ type Stack struct {
 	aws      aws.Config
 	runtime  *lambdas.Runtime
 	pollers  []*queues.Poller
+	// started is closed when Start returns.
+	started chan struct{}
 
 	advancing sync.Mutex
 	closing   sync.Mutex
@@ -107,7 +109,8 @@ func Start(ctx context.Context, o Options) (*Stack, error) {
 	o.Addr = cmp.Or(o.Addr, "127.0.0.1:0")
 	o.GatewayAddr = cmp.Or(o.GatewayAddr, "127.0.0.1:0")
 	o.BasePath = strings.TrimRight("/"+strings.TrimLeft(o.BasePath, "/"), "/")
-	s := &Stack{options: o, log: slog.New(slog.DiscardHandler)}
+	s := &Stack{options: o, log: slog.New(slog.DiscardHandler), started: make(chan struct{})}
+	defer close(s.started)
 	if o.Log != nil {
 		s.log = slog.New(slog.NewTextHandler(o.Log, nil))
 	}

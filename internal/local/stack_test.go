@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -120,6 +122,35 @@ func TestARestartKeepsAddressesKeysMailAndTheClock(t *testing.T) {
 	}
 	expectKeyWorks(t, second, first.LiveKey)
 	expectKeyWorks(t, second, first.TestKey)
+}
+
+func TestAnUploadDuringARestartWaitsForTheBuckets(t *testing.T) {
+	t.Parallel()
+	options := local.Options{DataDir: t.TempDir()}
+	first := start(t, options)
+	upload := uploadURL(t, first)
+	must(t, first.Close())
+
+	var restart sync.WaitGroup
+	defer restart.Wait()
+	restart.Go(func() {
+		second, err := local.Start(t.Context(), options)
+		if err != nil {
+			t.Error(err)
+			return
+		}
+		t.Cleanup(func() { must(t, second.Close()) })
+	})
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); {
+		if connection, err := net.Dial("tcp", strings.TrimPrefix(first.AWSEndpoint, "http://")); err == nil {
+			must(t, connection.Close())
+			break
+		}
+		time.Sleep(time.Millisecond)
+	}
+	if got := call(t, "PUT", upload, "content"); got.status != http.StatusOK || got.header.Get("X-Amz-Version-Id") == "" {
+		t.Errorf("the upload answered %d with %v: %s", got.status, got.header, got.body)
+	}
 }
 
 func TestAStartThatCannotWorkNamesTheCause(t *testing.T) {
