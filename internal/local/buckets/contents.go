@@ -23,16 +23,16 @@ type contents struct {
 	memory map[string][]byte
 }
 
-// add counts one more user of the bytes, and stores them for the first. No version names a file before it is whole.
+// add counts one more user of the bytes, and stores them if they are not there. No version names a file before it is whole.
 func (c *contents) add(data []byte) (name string, _ error) {
 	sum := sha256.Sum256(data)
 	name = hex.EncodeToString(sum[:])
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch path := filepath.Join(c.folder, name); {
-	case c.users[name] > 0:
 	case c.folder == "":
 		c.memory[name] = data
+	case c.users[name] > 0 && hasSize(path, len(data)): // a power cut can leave a file in use short
 	default:
 		if err := os.WriteFile(path, data, 0o600); err != nil {
 			return "", errors.Join(err, os.Remove(path))
@@ -41,6 +41,11 @@ func (c *contents) add(data []byte) (name string, _ error) {
 	}
 	c.users[name]++
 	return name, nil
+}
+
+func hasSize(path string, size int) bool {
+	stored, err := os.Stat(path)
+	return err == nil && stored.Size() == int64(size)
 }
 
 // share counts one more user of bytes that have one. Like release, it ignores the empty name of a delete marker.

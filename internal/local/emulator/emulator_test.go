@@ -1,7 +1,10 @@
 package emulator
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -76,6 +79,27 @@ func TestARestartBringsBackTheMessagesThatWereNotDeletedAndNoOthers(t *testing.T
 	create()
 	if got := receive(); !slices.Equal(got, []string{"held", "object held", "waiting"}) {
 		t.Errorf("the queue has %q", got)
+	}
+}
+
+func TestAFileThatAPowerCutEmptiedDoesNotSpoilLaterObjectsWithTheSameBytes(t *testing.T) {
+	p, bucket := newPair(t), new("files")
+	put := func(key string) *s3.Client {
+		files := s3.NewFromConfig(Config(p.ours.URL), func(o *s3.Options) { o.UsePathStyle = true })
+		_, err := files.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: bucket})
+		must(t, err)
+		_, err = files.PutObject(t.Context(), &s3.PutObjectInput{Bucket: bucket, Key: &key, Body: strings.NewReader("contract")})
+		must(t, err)
+		return files
+	}
+	put("before")
+	must(t, os.Truncate(filepath.Join(p.dir, contentsFolder, fmt.Sprintf("%x", sha256.Sum256([]byte("contract")))), 0))
+	p.restart()
+	object, err := put("after").GetObject(t.Context(), &s3.GetObjectInput{Bucket: bucket, Key: new("after")})
+	must(t, err)
+	defer object.Body.Close()
+	if got, err := io.ReadAll(object.Body); err != nil || string(got) != "contract" {
+		t.Errorf("the object holds %q (%v)", got, err)
 	}
 }
 
