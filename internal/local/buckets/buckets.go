@@ -90,8 +90,6 @@ func (bs *Buckets) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		err = b.listObjects(w, query)
 	case query.Has("versions"):
 		err = b.listVersions(w, query)
-	case query.Has("delete"):
-		err = b.deleteObjects(w, r)
 	case r.Method == http.MethodHead || r.Method == http.MethodGet && isSetting(query):
 		bs.kumo.ServeHTTP(w, r)
 	default:

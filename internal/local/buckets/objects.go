@@ -228,29 +228,3 @@ func (b *bucket) serveTags(w http.ResponseWriter, r *http.Request, key, id strin
 	}
 	return b.journal.Apply(v.Saved(b.name))
 }
-
-func (b *bucket) deleteObjects(w http.ResponseWriter, r *http.Request) error {
-	type object struct {
-		Key string
-		ID  string `xml:"VersionId,omitempty"`
-	}
-	var request struct {
-		Object []object
-		Quiet  bool
-	}
-	if xml.NewDecoder(r.Body).Decode(&request) != nil {
-		return errMalformed
-	}
-	for _, o := range request.Object {
-		if _, err := b.remove(o.Key, o.ID); err != nil {
-			return err
-		}
-	}
-	if request.Quiet {
-		request.Object = nil
-	}
-	return writeXML(w, http.StatusOK, struct {
-		XMLName xml.Name `xml:"DeleteResult"`
-		Deleted []object
-	}{Deleted: request.Object})
-}
