@@ -1,5 +1,14 @@
 export { Paraph, Paraph as default, type ParaphOptions } from "./client.js";
-export * from "./errors.js";
+export {
+  APIError,
+  ConnectionError,
+  DocumentStoppedError,
+  IntegrityError,
+  ParaphError,
+  StorageError,
+  TimeoutError,
+  WebhookVerificationError,
+} from "./errors.js";
 export type { FileContent, FileInput } from "./files.js";
 export type { List, Page } from "./list.js";
 export type { SendFileOptions, SendFileParams } from "./resources/documents.js";

@@ -1,4 +1,4 @@
-import { APIError, ConnectionError, StorageError, TimeoutError } from "./errors.js";
+import { APIError, ConnectionError, hasCode, StorageError, TimeoutError } from "./errors.js";
 import { sleep, withDeadline } from "./time.js";
 import type { Bytes, RequestOptions } from "./types.js";
 
@@ -55,14 +55,15 @@ export class Transport {
       try {
         const answer = await this.#attempt(request, options);
         if (answer.status >= 200 && answer.status < 300) return answer;
+        const refusal = request.refusal(answer);
         // A DELETE takes no idempotency key: if an attempt worked and its answer was lost, the next finds nothing.
-        if (request.method === "DELETE" && mayHaveRun && answer.status === 404) return answer;
-        throw request.refusal(answer);
+        if (request.method === "DELETE" && mayHaveRun && hasCode(refusal, "not_found")) return answer;
+        throw refusal;
       } catch (error) {
         options.signal?.throwIfAborted();
         const asked = this.pauseAfter(error);
         if (asked === undefined || retries >= this.#maxRetries) throw error;
-        mayHaveRun ||= !(error instanceof APIError && error.status === 429);
+        mayHaveRun ||= !neverRan(error);
         const backoff = (firstRetryDelay * 2 ** retries * (1 + Math.random())) / 2;
         await sleep(Math.min(asked + backoff, this.#maxRetryDelay), options.signal);
       }
@@ -101,6 +102,11 @@ function mayPass(error: unknown): boolean {
   }
   if (error instanceof ConnectionError) return !/CERT|UNABLE_TO_VERIFY/.test(error.reason);
   return error instanceof TimeoutError;
+}
+
+function neverRan(error: unknown): boolean {
+  if (error instanceof APIError) return error.status === 429;
+  return error instanceof ConnectionError && /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|CONNECT_TIMEOUT/.test(error.reason);
 }
 
 /** The error itself is not passed on, since it can hold the request or its pre-signed URL. */

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { APIError, DocumentStoppedError, IntegrityError, TimeoutError } from "./errors.js";
+import { DocumentStoppedError, hasCode, IntegrityError, TimeoutError } from "./errors.js";
 import type { Documents } from "./resources/documents.js";
 import { sleep, withDeadline } from "./time.js";
 import type { Transport } from "./transport.js";
@@ -80,12 +80,12 @@ export class Wait {
 }
 
 function unlessNotFound(error: unknown): undefined {
-  if (!(error instanceof APIError && error.code === "not_found")) throw error;
+  if (!hasCode(error, "not_found")) throw error;
 }
 
 /** From the sealed file's route, this code can mean that the stored file failed its check, which no wait repairs. */
 function isDamage(error: unknown): boolean {
-  return error instanceof APIError && error.code === "internal_error";
+  return hasCode(error, "internal_error");
 }
 
 /** A draft whose file proves unusable before sending is requested stays a draft. */

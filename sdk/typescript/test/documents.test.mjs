@@ -108,6 +108,18 @@ test("sendFile throws the cause of a failure, and returns a document that was de
   assert.equal((await paraph.documents.sendFile(pdf, { signers: [] })).status, "declined");
 });
 
+test("sendFile returns the draft to a key that may send but not read", async (t) => {
+  const { baseUrl: upload_url } = await serve(t, [{ body: "" }]);
+  const document = { id: "d", status: "draft" };
+  const created = { json: { document_id: "d", document, upload_url, upload_headers: {} } };
+  const refused = problem(403, "insufficient_scope");
+  const { paraph } = await serve(t, [created, { json: document }, refused]);
+  assert.deepEqual(await paraph.documents.sendFile(pdf, { signers: [] }), document);
+
+  const incomplete = await serve(t, [created, refused]);
+  await assert.rejects(incomplete.paraph.documents.sendFile(pdf, { signers: [] }), { code: "insufficient_scope" });
+});
+
 const signed = documentWith("signed", "signed");
 const completed = {
   json: [{ event: "document.completed", details: { sealed_sha256: createHash("sha256").update(pdf).digest("hex") } }],

@@ -107,6 +107,15 @@ test("a DELETE that finds nothing succeeds only if an earlier attempt may have w
   await (await serve(t, [lost, missing])).paraph.documents.delete("d");
   const { paraph } = await serve(t, [problem(429, "rate_limited"), missing]);
   await assert.rejects(paraph.documents.delete("d"), { code: "not_found" });
+
+  const proxied = await serve(t, [{ status: 502 }, { status: 404, body: "<html>" }]);
+  await assert.rejects(proxied.paraph.documents.delete("d"), { status: 404, code: undefined });
+
+  const failures = [new TypeError("fetch failed", { cause: { code: "ECONNREFUSED" } })];
+  const unconnected = (await serve(t, [missing])).client({
+    fetch: (...request) => (failures.length > 0 ? Promise.reject(failures.pop()) : fetch(...request)),
+  });
+  await assert.rejects(unconnected.documents.delete("d"), { code: "not_found" });
 });
 
 test("a refusal has its code, its field errors and the request's id", async (t) => {

@@ -1,5 +1,5 @@
 import { Resource } from "../api.js";
-import { ParaphError } from "../errors.js";
+import { hasCode, ParaphError } from "../errors.js";
 import { type FileInput, loadFiles } from "../files.js";
 import type { List } from "../list.js";
 import { download, type UploadTarget, upload } from "../storage.js";
@@ -17,7 +17,8 @@ export interface SendFileOptions extends WaitOptions, Pick<RequestOptions, "idem
 export class Documents extends Resource {
   /**
    * Makes a document from a PDF or a DOCX, or from several in order, uploads them, and waits until it is sent.
-   * A file that cannot be used throws a `DocumentStoppedError`.
+   * A file that cannot be used throws a `DocumentStoppedError`. A key that may not read documents cannot wait,
+   * and gets the draft, which is sent as soon as it is ready.
    *
    * Called again with the same `idempotencyKey`, it goes on with the same document, however far it came before.
    * With a changed file, that key is refused.
@@ -43,7 +44,10 @@ export class Documents extends Resource {
         documentId = created.document_id;
         await upload(this.api.transport, created, files, { signal });
         await this.complete(documentId, { signal });
-        return wait.untilSent(documentId, signal);
+        return wait.untilSent(documentId, signal).catch((error) => {
+          if (!hasCode(error, "insufficient_scope")) throw error;
+          return created.document;
+        });
       });
     } catch (error) {
       if (documentId && error instanceof ParaphError) error.documentId = documentId;
