@@ -17,6 +17,8 @@ from paraph._async.transport import AsyncResource
 from paraph._requests import segment
 '''
 PAGING = "Goes through all pages, and asks for each when it is needed. `limit` is the size of a page."
+# Query parameters for which the client writes more than the OpenAPI file says. A datetime is a date too.
+WIDER: Schema = {name: {"x-python": "str | datetime.date"} for name in ("created_after", "created_before")}
 PATH_PARAMETER = re.compile(r"\{(\w+)\}")
 
 
@@ -76,7 +78,7 @@ def parameter_schemas(operations: dict[str, Operation]) -> dict[str, Schema]:
     return {
         operation.query_type: {
             "properties": {
-                name: parameter["schema"] | {"description": parameter.get("description", "")}
+                name: (WIDER.get(name) or parameter["schema"]) | {"description": parameter.get("description", "")}
                 for name, parameter in operation.query.items()
             },
             "required": [name for name, parameter in operation.query.items() if parameter.get("required")],

@@ -10,6 +10,8 @@ Schema = dict[str, Any]
 
 HEAD = '''"""The shapes of requests, answers and webhook events. The service may add members and values."""
 
+import datetime
+from collections.abc import Mapping
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 '''
 SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
@@ -33,6 +35,8 @@ def module(openapi: Schema, further: dict[str, Schema]) -> str:
 
 def annotation(schema: Schema, prefix: str = "", list_type: str = "list") -> str:
     """Returns the Python type of a schema. The prefix leads to the module of the named ones."""
+    if "x-python" in schema:
+        return str(schema["x-python"])
     if "$ref" in schema:
         return prefix + str(schema["$ref"]).rpartition("/")[2]
     if "allOf" in schema or "properties" in schema:
@@ -52,7 +56,9 @@ def annotation(schema: Schema, prefix: str = "", list_type: str = "list") -> str
         return f"{list_type}[{annotation(schema.get('items', {}), prefix, list_type)}]"
     if kind == "object":
         entries = schema.get("additionalProperties")
-        return f"dict[str, {annotation(entries, prefix, list_type) if isinstance(entries, dict) else 'Any'}]"
+        entry = annotation(entries, prefix, list_type) if isinstance(entries, dict) else "Any"
+        # As a dict, one of several types would refuse a caller's dict[str, str].
+        return f"{'Mapping' if ' | ' in entry else 'dict'}[str, {entry}]"
     return "Any" if kind is None else SCALARS[kind]
 
 

@@ -1,11 +1,13 @@
 """Single requests: what is sent, what is repeated, and what is raised."""
 
+import datetime
 import email.utils
 import os
 import pickle
 import ssl
 import time
 import unittest
+from types import MappingProxyType
 from typing import Any
 from unittest import mock
 
@@ -109,6 +111,20 @@ class Requests(scripted.ClientTest):
             {(r.url.host, r.url.path) for r in self.requests}, {("sign.example", "/prod/api/v1/documents")}
         )
 
+    def test_a_time_filter_takes_a_date_or_a_time(self) -> None:
+        self.script(ok([]))
+        noon = datetime.datetime.fromisoformat("2027-03-02T12:00+01:00")
+        self.call(lambda p: p.documents.list(created_after=datetime.date(2027, 3, 1), created_before=noon))
+        query = self.requests[0].url.params
+        self.assertEqual((query["created_after"], query["created_before"]), ("2027-03-01", "2027-03-02T11:00:00+00:00"))
+
+    def test_values_can_be_any_mapping_of_text(self) -> None:
+        self.script(ok({}))
+        row: dict[str, str] = {"rent": "900"}
+        self.call(lambda p: p.templates.send("t", signers=[], values=row))
+        self.call(lambda p: p.templates.send("t", signers=[], values=MappingProxyType(row)))
+        self.assertEqual([r.content for r in self.requests], [b'{"signers":[],"values":{"rent":"900"}}'] * 2)
+
     def test_an_id_stays_one_segment(self) -> None:
         self.script(ok({}))
         self.call(lambda p: p.documents.retrieve("a/b?c#d"))
@@ -147,8 +163,9 @@ class Settings(unittest.TestCase):
     def test_the_environment_is_read_only_for_what_is_not_given(self) -> None:
         with mock.patch.dict(os.environ, PARAPH_API_KEY=KEY, PARAPH_BASE_URL=BASE_URL), Paraph() as client:
             self.assertEqual(client.base_url, BASE_URL)
-            with self.assertRaisesRegex(ValueError, "no API key"):
-                Paraph("")
+            for unset in ("", None):
+                with self.assertRaisesRegex(ValueError, "no API key"):
+                    Paraph(unset)
 
     def test_wrong_settings_are_refused_without_being_quoted(self) -> None:
         for key, address in [(f"{KEY}\nx", BASE_URL), (KEY, KEY), (KEY, f"https://a:{KEY}@h"), (KEY, "https://h?a")]:

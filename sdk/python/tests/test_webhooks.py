@@ -31,6 +31,15 @@ class Webhooks(unittest.TestCase):
             {"headers": message},
             {"headers": {"Proxy-Signature": "t=1,v1=a", "acme-signature": sign(), "ACME-EVENT-ID": "evt_1"}},
             {"headers": {"HTTP_ACME_SIGNATURE": sign(), "HTTP_ACME_EVENT_ID": "evt_1"}},
+            {"headers": {"Acme-Signature": sign()}},
+            {
+                "headers": {
+                    "Cdn-Event-Id": "1",
+                    "Cdn-Signature": "t=1,v1=a",
+                    "Svc-Event-Id": "1",
+                    "Svc-Signature": sign(),
+                }
+            },
             {"headers": "v1=ü, v1=00, " + sign()},
             {"secret": ["svc_whsec_old", SECRET + "\n"]},
             {"now": NOW + 300},
@@ -47,6 +56,7 @@ class Webhooks(unittest.TestCase):
             ({"headers": sign().replace(str(NOW), str(NOW + 1))}, "does not match"),
             ({"now": NOW + 301}, "more than 300 seconds"),
             ({"now": NOW - 301}, "more than 300 seconds"),
+            ({"headers": {"A-Signature": f"t={NOW},v1=00", "Svc-Signature": sign(at=1)}}, "more than 300 seconds"),
             ({"secret": "", "headers": sign(secret="")}, "secret is empty"),
             ({"secret": ["", SECRET], "headers": sign(secret="")}, "does not match"),
             ({"secret": None}, "secret is empty"),

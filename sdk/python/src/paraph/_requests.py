@@ -34,7 +34,15 @@ def api_headers(settings: Settings, method: str, idempotency_key: str | None) ->
 
 def encode_body(params: Mapping[str, object]) -> bytes:
     # A repeat under one idempotency key must match byte for byte, in whatever order its dicts were built.
-    return json.dumps(params, sort_keys=True, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()
+    return json.dumps(
+        params, sort_keys=True, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_as_dict
+    ).encode()
+
+
+def _as_dict(value: object) -> dict[object, object]:
+    if not isinstance(value, Mapping):
+        raise TypeError(f"A value of the type {type(value).__name__} cannot be sent as JSON.")
+    return dict(value)
 
 
 def encode_query(params: Mapping[str, object]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
+from types import EllipsisType
 
 import httpx
 
@@ -19,10 +20,11 @@ class Settings:
     max_retry_delay: float
 
 
-def clean_key(given: str | None) -> str:
-    key = (os.environ.get("PARAPH_API_KEY", "") if given is None else given).strip()
+def clean_key(given: str | EllipsisType | None) -> str:
+    # A test key from an unset variable must not fall back to a key that may be live.
+    key = (os.environ.get("PARAPH_API_KEY", "") if given is ... else given or "").strip()
     if not key:
-        raise ValueError("There is no API key. Pass api_key, or set PARAPH_API_KEY.")
+        raise ValueError("There is no API key. Pass api_key, or leave that out and set PARAPH_API_KEY.")
     # httpx would refuse it too, but quotes the header in its error.
     if not re.fullmatch("[!-~]+", key):
         raise ValueError("The API key contains a space or another character that no key has. Copy it again.")

@@ -46,9 +46,11 @@ def verify_webhook(
     if not keys:
         raise WebhookVerificationError("The webhook secret is empty. Give the one that came with the endpoint.")
 
-    timestamp, signatures = _split(headers if isinstance(headers, str) else _find_signature(headers or {}))
-    expected = [hmac.new(key, f"{timestamp}.".encode() + raw, "sha256").hexdigest() for key in keys]
-    if not any(hmac.compare_digest(signature, each) for signature in signatures for each in expected):
+    signatures = [signature for header in _signature_headers(headers) if (signature := _split(header))]
+    if not signatures:
+        raise WebhookVerificationError("The signature header, such as Svc-Signature, is missing or malformed.")
+    timestamp = next((at for at, digests in signatures if _matches(digests, f"{at}.".encode() + raw, keys)), None)
+    if timestamp is None:
         raise WebhookVerificationError(
             "The signature does not match. Check the secret, and that the body was not parsed and written again."
         )
@@ -57,21 +59,27 @@ def verify_webhook(
     return _parse(raw)
 
 
-def _find_signature(headers: Headers) -> str:
-    """Tells Paraph's signature from one that a proxy added by the event id that shares its prefix."""
+def _signature_headers(headers: Headers | str | None) -> list[str]:
+    """The header's prefix is the operator's choice. One that a proxy added does no harm, since it cannot match."""
+    if isinstance(headers, str):
+        return [headers]
     # WSGI spells a name as HTTP_SVC_SIGNATURE.
-    named = [(name.lower().replace("_", "-"), str(value)) for name, value in headers.items()]
-    wanted = {name.removesuffix("event-id") + "signature" for name, _ in named if name.endswith("-event-id")}
-    return ",".join(value for name, value in named if name in (wanted or {"svc-signature"}))
+    return [
+        str(value) for name, value in (headers or {}).items() if name.lower().endswith(("-signature", "_signature"))
+    ]
 
 
-def _split(header: str) -> tuple[str, list[str]]:
+def _split(header: str) -> tuple[str, list[str]] | None:
+    """Returns the time and the digests, or None if the header has another form."""
     parts = [part.strip().partition("=") for part in header.split(",")]
     timestamp = next((value for name, _, value in parts if name == "t"), "")
-    signatures = [value for name, _, value in parts if name == "v1" and value.isascii()]
-    if not re.fullmatch("[0-9]{1,12}", timestamp) or not signatures:
-        raise WebhookVerificationError("The signature header, such as Svc-Signature, is missing or malformed.")
-    return timestamp, signatures
+    digests = [value for name, _, value in parts if name == "v1" and value.isascii()]
+    return (timestamp, digests) if re.fullmatch("[0-9]{1,12}", timestamp) and digests else None
+
+
+def _matches(digests: list[str], signed: bytes, keys: list[bytes]) -> bool:
+    expected = [hmac.new(key, signed, "sha256").hexdigest() for key in keys]
+    return any(hmac.compare_digest(digest, each) for digest in digests for each in expected)
 
 
 def _parse(body: bytes) -> types.WebhookEvent:

@@ -1,6 +1,8 @@
 # Generated from docs/openapi.json by `make openapi`. Do not edit.
 """The shapes of requests, answers and webhook events. The service may add members and values."""
 
+import datetime
+from collections.abc import Mapping
 from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 
@@ -878,9 +880,9 @@ class ListDocumentsParams(TypedDict):
     """
     status: NotRequired[list[DocumentStatus]]
     """One or more, between commas."""
-    created_after: NotRequired[str]
+    created_after: NotRequired[str | datetime.date]
     """Only documents created later. An RFC 3339 time, or a date, which stands for the start of that day in UTC."""
-    created_before: NotRequired[str]
+    created_before: NotRequired[str | datetime.date]
     """Only documents created earlier. An RFC 3339 time, or a date, which stands for the start of that day in UTC."""
     metadata: NotRequired[dict[str, str]]
     """As metadata[NAME]=VALUE, once for each name. The value must be exactly the same."""
@@ -1913,7 +1915,7 @@ class TemplateSendIn(TypedDict):
     """One for each role, in any order. An option that is absent stays the role's."""
     subject: NotRequired[str]
     """The subject of the invitation, and the heading of the signing page. At most 255 characters."""
-    values: NotRequired[dict[str, str | bool | float]]
+    values: NotRequired[Mapping[str, str | bool | float]]
     """What fields start with, by their name, as a field's value takes it. For a radio group, the option. Fields
     that are left out start as in the template.
     """

@@ -1,6 +1,7 @@
 # Generated from _async/client.py by `make openapi`. Do not edit.
 """The client, which holds the settings and the connections."""
 
+from types import EllipsisType
 from typing import Self
 
 import httpx
@@ -16,7 +17,7 @@ class Paraph:
 
     def __init__(
         self,
-        api_key: str | None = None,
+        api_key: str | EllipsisType | None = ...,
         *,
         base_url: str | None = None,
         language: str = "en",
@@ -28,7 +29,7 @@ class Paraph:
         """Makes no request.
 
         Args:
-            api_key: By default, the variable PARAPH_API_KEY.
+            api_key: If it is left out, the variable PARAPH_API_KEY. None is refused.
             base_url: The service's address, with or without /api/v1. By default, the variable PARAPH_BASE_URL.
             language: "en" or "de", for the `detail` of errors.
             timeout: For how many seconds the other side may be silent in one attempt.
