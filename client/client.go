@@ -35,8 +35,9 @@ type Client struct {
 func New(baseURL, key string) (*Client, error) {
 	baseURL = strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(baseURL), "/"), apiPath)
 	parsed, err := url.Parse(baseURL)
-	if err != nil || parsed.Host == "" || (parsed.Scheme != "https" && parsed.Scheme != "http") {
-		return nil, fmt.Errorf("the service address %q is not of the form https://host", baseURL)
+	if err != nil || parsed.Host == "" || (parsed.Scheme != "https" && parsed.Scheme != "http") || strings.ContainsAny(baseURL, "?#") {
+		// The value is not quoted, because it may be the key or hold a password.
+		return nil, errors.New("the service address is not of the form https://host or https://host/stage")
 	}
 	key = strings.TrimSpace(key)
 	if key == "" {

@@ -137,6 +137,14 @@ func TestALongRetryAfterIsReturnedAndNotWaitedFor(t *testing.T) {
 	}
 }
 
+func TestAWrongAddressIsRefusedWithoutBeingQuoted(t *testing.T) {
+	for _, address := range []string{"svc_live_secret", "ftp://a:secret@host", "https://host/?secret", "https://host/#secret"} {
+		if _, err := client.New(address, "key"); err == nil || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s gives %v", address, err)
+		}
+	}
+}
+
 func TestRetryAfterCanBeADate(t *testing.T) {
 	_, err := play(t, reply(503, "", "Retry-After", "Fri, 01 Jan 2100 00:00:00 GMT")).api.Document(t.Context(), "a")
 	if refusal, ok := errors.AsType[*client.Error](err); !ok || refusal.RetryAfter < time.Hour {

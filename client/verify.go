@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -42,7 +41,20 @@ func VerifyWebhook(r *http.Request, secret string) (Event, error) {
 	if len(body) > MaxEventBytes {
 		return Event{}, ErrEventTooLarge
 	}
-	return VerifyEvent(body, signatureHeader(r.Header), secret, time.Now())
+	// The prefix is the operator's choice. A signature that a proxy added does no harm, since it cannot match.
+	refusal := ErrNoSignature
+	for name, values := range r.Header {
+		if !strings.HasSuffix(name, "-Signature") {
+			continue
+		}
+		event, err := VerifyEvent(body, strings.Join(values, ","), secret, time.Now())
+		if errors.Is(err, ErrBadSignature) {
+			refusal = err
+		} else if !errors.Is(err, ErrNoSignature) {
+			return event, err
+		}
+	}
+	return Event{}, refusal
 }
 
 // VerifyEvent is [VerifyWebhook] for a delivery that is not an [http.Request]. It takes the body exactly as it arrived,
@@ -72,16 +84,6 @@ func VerifyEvent(body []byte, signature, secret string, now time.Time) (Event, e
 		return Event{}, fmt.Errorf("the signed body is not an event: %w", err)
 	}
 	return event, nil
-}
-
-// signatureHeader tells Paraph's signature from one that a proxy added by the event id that shares its prefix.
-func signatureHeader(header http.Header) string {
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		if prefix, ok := strings.CutSuffix(name, "-Signature"); ok && header.Get(prefix+"-Event-Id") != "" {
-			return strings.Join(header[name], ",")
-		}
-	}
-	return ""
 }
 
 func splitSignature(signature string) (timestamp string, candidates []string) {

@@ -58,7 +58,6 @@ func signedDelivery(prefix, body string) *http.Request {
 	mac := hmac.New(sha256.New, []byte(eventSecret))
 	mac.Write(fmt.Appendf(nil, "%d.%s", now, body))
 	r := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body))
-	r.Header.Set(prefix+"-Event-Id", "evt_1")
 	r.Header.Set(prefix+"-Signature", fmt.Sprintf("t=%d,v1=%x", now, mac.Sum(nil)))
 	return r
 }
@@ -66,9 +65,25 @@ func signedDelivery(prefix, body string) *http.Request {
 func TestSignatureIsFoundUnderAnyPrefixBesideAProxysOwn(t *testing.T) {
 	for _, prefix := range []string{"svc", "acme2"} {
 		r := signedDelivery(prefix, eventBody)
+		r.Header.Set("A-Proxy-Event-Id", "1")
 		r.Header.Set("A-Proxy-Signature", "t=1,v1=00")
+		r.Header.Set("Z-Proxy-Signature", "AAAA")
 		if event, err := client.VerifyWebhook(r, eventSecret); err != nil || event.Type != client.EventSignerSigned {
 			t.Errorf("%s: got %+v, %v", prefix, event, err)
+		}
+	}
+}
+
+func TestAProxysSignatureDoesNotHideWhyADeliveryIsRefused(t *testing.T) {
+	for signature, want := range map[string]error{
+		eventTime + "," + eventDigest: client.ErrStaleSignature,
+		eventTime + ",v1=00":          client.ErrBadSignature,
+		"":                            client.ErrNoSignature,
+	} {
+		r := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(eventBody))
+		r.Header = http.Header{"A-Signature": {"AAAA"}, "Svc-Signature": {signature}, "Z-Signature": {"AAAA"}}
+		if _, err := client.VerifyWebhook(r, eventSecret); !errors.Is(err, want) {
+			t.Errorf("%q: got %v, want %v", signature, err, want)
 		}
 	}
 }
