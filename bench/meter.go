@@ -120,7 +120,7 @@ func (m *meter) called(input, output any, succeeded bool) {
 		m.used[queueRequests]++
 	case *sqs.SendMessageInput:
 		// A message is counted when it arrives.
-	case *s3.DeleteObjectInput, *s3.DeleteObjectsInput, *sfn.SendTaskSuccessInput, *sfn.DescribeExecutionInput:
+	case *s3.DeleteObjectInput, *sfn.SendTaskSuccessInput, *sfn.DescribeExecutionInput:
 		// These are free.
 	default:
 		m.unpriced = errors.Join(m.unpriced, fmt.Errorf("there is no price for %T", input))
