@@ -153,7 +153,9 @@ func (q *request) answerPicture(d *document.Document) error {
 		return err
 	}
 	q.w.Header().Set("Content-Type", contentType)
-	q.w.Header().Set("Cache-Control", "private, max-age=3600")
+	if q.r.FormValue("v") == preview.Version(d) {
+		q.w.Header().Set("Cache-Control", "private, max-age=3600")
+	}
 	q.w.Header().Set("Vary", "Cookie") // the cache must not outlast the session, as on a device that is handed over
 	q.w.WriteHeader(http.StatusOK)
 	_, err = q.w.Write(picture)
