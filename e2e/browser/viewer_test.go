@@ -111,3 +111,28 @@ func TestASignerSelectsSearchesAndZooms(t *testing.T) {
 		t.Errorf("three searches in two parts made %d requests", texts)
 	}
 }
+
+func TestASearchThatIsClosedAndOpenedWhileItLoadsCoversEveryPage(t *testing.T) {
+	t.Parallel()
+	// Its last part has to wait for one of the three that load at once.
+	doc := sendForSigning(rig.Shared(t).NewAccount().Live, "Lease.pdf", pdftest.Simple(301), leaseSigner("Tenant", leaseSignature(1)))
+	b := openSigning(t, tab.Desktop, doc.Link(0))
+	b.Eval(`{
+		const ask = fetch;
+		window.held = [];
+		window.fetch = async (url, options) => {
+			if (!url.includes("/text?") || held.length >= 3) return ask(url, options);
+			const answer = await (await ask(url, options)).json();
+			await new Promise((release) => held.push(release));
+			return {ok: true, json: () => answer};
+		};
+	}`, nil)
+	b.Click("#open-search")
+	b.Wait(`held.length == 3`)
+	b.Click("#close-search")
+	b.Eval(`held[0]()`, nil)
+	b.Click("#open-search")
+	b.Eval(`for (const release of held) release()`, nil)
+	b.Type("#phrase", "page 301")
+	b.WaitText("Match 1 of 1")
+}

@@ -33,7 +33,7 @@ let typing = 0;
 
 /** @param {number} first The index of a part's first page. One answer can hold less than a part. */
 async function fetchPart(first) {
-  for (let page = first; page < Math.min(first + pagesInPart, pages.length) && !form.hidden; page++) {
+  for (let page = first; page < Math.min(first + pagesInPart, pages.length); page++) {
     if (texts[page] !== undefined) continue;
     const response = await fetch(`${data(root, "link")}/text?from=${page + 1}&v=${version}`, { headers: { Accept: "application/json" } });
     if (!response.ok) throw new Error(response.statusText);
@@ -56,7 +56,7 @@ async function fetchTexts() {
   firsts.push(...firsts.splice(0, Math.floor(pageInView() / pagesInPart)));
   const work = async () => {
     // A part that fails stays missing, which the status says.
-    for (let first = firsts.shift(); first !== undefined; first = firsts.shift()) await fetchPart(first).catch(() => {});
+    while (firsts.length && !form.hidden) await fetchPart(/** @type {number} */ (firsts.shift())).catch(() => {});
   };
   await Promise.all(Array.from({ length: partsAtOnce }, work));
   fetching = false;
