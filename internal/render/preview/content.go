@@ -40,14 +40,14 @@ func (p *Previews) Content(ctx context.Context, d *document.Document, page int) 
 }
 
 func (p *Previews) readPage(ctx context.Context, d *document.Document, page int, hidden string) (content Content, err error) {
-	file, pageInFile, err := p.source(ctx, d, page)
+	file, err := p.source(ctx, d, page)
 	if err != nil {
 		return content, err
 	}
-	if content.Extras, err = pdf.ReadExtras(file, pageInFile); err != nil {
+	if content.Extras, err = pdf.ReadExtras(file, page); err != nil {
 		return content, fmt.Errorf("read the annotations of page %d: %w", page, err)
 	}
-	content.Text, content.Lines, err = pdfium.Read(ctx, pdf.WithSubstitutes(file, pageInFile, p.fonts), pageInFile, hidden)
+	content.Text, content.Lines, err = pdfium.Read(ctx, pdf.WithSubstitutes(file, page, p.fonts), page, hidden)
 	return content, err
 }
 

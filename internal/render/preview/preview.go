@@ -148,40 +148,40 @@ func (p *Previews) render(ctx context.Context, d *document.Document, page, width
 	if err != nil {
 		return nil, err
 	}
-	file, pageInFile, err := p.finished(ctx, d, page, drawnOn(d, page))
+	file, err := p.finished(ctx, d, page)
 	if err != nil {
 		return nil, err
 	}
 	size := layout.Pages[page-1]
 	widest := max(1, int(float64(maxAspect*width)*size.Width/size.Height))
-	picture, err := pdfium.Draw(ctx, file, pageInFile, min(width, widest))
+	picture, err := pdfium.Draw(ctx, file, page, min(width, widest))
 	if err != nil {
 		return nil, err
 	}
 	return encode(picture)
 }
 
-// finished returns a PDF in which a page is ready for PDFium: with its annotations' appearances, these of its drawn fields,
+// finished returns a PDF in which a page is ready for PDFium: with its annotations' appearances, its drawn fields,
 // and substitutes for the fonts that it lacks.
-func (p *Previews) finished(ctx context.Context, d *document.Document, page int, fields []document.Field) (file []byte, pageInFile int, err error) {
-	file, pageInFile, err = p.source(ctx, d, page)
+func (p *Previews) finished(ctx context.Context, d *document.Document, page int) ([]byte, error) {
+	file, err := p.source(ctx, d, page)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	// Inspection refuses a file for which this fails. One that an earlier release accepted is drawn as PDFium sees it.
-	if complete, err := pdf.ForPreview(file, p.fonts, pageInFile); err == nil {
+	if complete, err := pdf.ForPreview(file, p.fonts, page); err == nil {
 		file = complete
 	} else {
 		slog.WarnContext(ctx, "a page's annotations got no appearance", "document_id", d.ID, "page", page)
 	}
-	wanted, err := p.marksOf(ctx, d, fields)
+	wanted, err := p.marksOf(ctx, d, drawnOn(d, page))
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	if file, err = p.stamped(file, wanted); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	return pdf.WithSubstitutes(file, pageInFile, p.fonts), pageInFile, nil
+	return pdf.WithSubstitutes(file, page, p.fonts), nil
 }
 
 func (p *Previews) stamped(file []byte, wanted []pdf.Mark) ([]byte, error) {

@@ -29,17 +29,17 @@ func (p *Previews) fromWorking(ctx context.Context, d *document.Document, take f
 	return take(working)
 }
 
-// source returns a PDF in which a page looks and reads exactly as in the working file, and the page's number in it.
-func (p *Previews) source(ctx context.Context, d *document.Document, page int) (file []byte, pageInFile int, err error) {
-	file, err = p.files.Excerpt(ctx, d, page)
+// source returns a PDF in which a page looks and reads exactly as in the working file, and has the same number.
+func (p *Previews) source(ctx context.Context, d *document.Document, page int) ([]byte, error) {
+	file, err := p.files.Excerpt(ctx, d, page)
 	switch {
 	case errors.Is(err, excerpt.ErrMismatch) || errors.Is(err, files.ErrNotFound):
 		slog.WarnContext(ctx, "a page could not be read by its index", "document_id", d.ID, "page", page, "error", err)
 	case !errors.Is(err, excerpt.ErrNone):
-		return file, page, err
+		return file, err
 	}
 	// A large file without an index is still cut down, since drawing copies it several times.
-	file, err = p.fromWorking(ctx, d, func(working []byte) ([]byte, error) {
+	return p.fromWorking(ctx, d, func(working []byte) ([]byte, error) {
 		if pdf.WorthExcerpts(working, d.Preparation.PageCount) {
 			if part, err := pdf.Excerpt(working, page); err == nil {
 				return part, nil
@@ -47,5 +47,4 @@ func (p *Previews) source(ctx context.Context, d *document.Document, page int) (
 		}
 		return working, nil
 	})
-	return file, page, err
 }

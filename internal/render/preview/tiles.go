@@ -93,11 +93,11 @@ func (p *Previews) tile(ctx context.Context, d *document.Document, page, level, 
 	if !exists {
 		return nil, errNoPicture
 	}
-	file, pageInFile, err := p.finished(ctx, d, page, drawnOn(d, page))
+	file, err := p.finished(ctx, d, page)
 	if err != nil {
 		return nil, err
 	}
-	picture, err := pdfium.DrawPart(ctx, file, pageInFile, part, tileSide)
+	picture, err := pdfium.DrawPart(ctx, file, page, part, tileSide)
 	if err != nil {
 		return nil, fmt.Errorf("draw a tile of page %d: %w", page, err)
 	}
