@@ -23,7 +23,8 @@ const (
 	sharpEnough              = 12
 )
 
-var errNoPicture = problem.New(problem.NotFound, "sign.no_picture")
+// ErrNoPicture is for a page or a tile that the document does not have.
+var ErrNoPicture = problem.New(problem.NotFound, "sign.no_picture")
 
 // Grid is the tiles of a page.
 type Grid struct {
@@ -77,7 +78,7 @@ func (p *Previews) Asked(ctx context.Context, d *document.Document, page int, qu
 		return p.Picture(ctx, d, page, width)
 	}
 	if !query.Has("zoom") || !hasPage(d, page) {
-		return nil, "", errNoPicture
+		return nil, "", ErrNoPicture
 	}
 	data, err = p.tile(ctx, d, page, number("zoom"), number("column"), number("row"))
 	return data, http.DetectContentType(data), err
@@ -91,7 +92,7 @@ func (p *Previews) tile(ctx context.Context, d *document.Document, page, level, 
 	}
 	part, exists := GridOf(layout.Pages[page-1]).part(level, column, row)
 	if !exists {
-		return nil, errNoPicture
+		return nil, ErrNoPicture
 	}
 	file, err := p.finished(ctx, d, page)
 	if err != nil {

@@ -28,7 +28,7 @@ var cutNotice = lang.T("sign.page_has_more_comments")
 func (p signingPages) contentOf(w http.ResponseWriter, r *http.Request, v *signing.Visit) (preview.Content, error) {
 	number, exists := pageNumber(r, v)
 	if !exists {
-		return preview.Content{}, errNoPicture
+		return preview.Content{}, preview.ErrNoPicture
 	}
 	content, err := p.previews.Content(r.Context(), v.Document, number)
 	if err == nil {

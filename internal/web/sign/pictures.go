@@ -6,11 +6,8 @@ import (
 
 	"github.com/paraph/paraph/internal/app/signing"
 	"github.com/paraph/paraph/internal/pdf/text"
-	"github.com/paraph/paraph/internal/problem"
 	"github.com/paraph/paraph/internal/render/preview"
 )
-
-var errNoPicture = problem.New(problem.NotFound, "sign.no_picture")
 
 func pageNumber(r *http.Request, v *signing.Visit) (int, bool) {
 	number, err := strconv.Atoi(r.PathValue("page"))
@@ -20,7 +17,7 @@ func pageNumber(r *http.Request, v *signing.Visit) (int, bool) {
 func (p signingPages) picture(w http.ResponseWriter, r *http.Request, v *signing.Visit) error {
 	number, exists := pageNumber(r, v)
 	if !exists {
-		return errNoPicture
+		return preview.ErrNoPicture
 	}
 	data, contentType, err := p.previews.Asked(r.Context(), v.Document, number, r.URL.Query())
 	if err != nil {
