@@ -136,3 +136,15 @@ func TestASearchThatIsClosedAndOpenedWhileItLoadsCoversEveryPage(t *testing.T) {
 	b.Type("#phrase", "page 301")
 	b.WaitText("Match 1 of 1")
 }
+
+func TestAPinchTooSmallForTilesGetsTheWiderPicture(t *testing.T) {
+	t.Parallel()
+	e := newEditorTab(t, tab.Desktop)
+	e.openDraft(pdftest.Simple(1), rig.Field("signature", 1, 100, 220))
+	doc := sendForSigning(e.owner.Live, "Lease.pdf", pdftest.Simple(1), leaseSigner("Tenant", leaseSignature(1)))
+	for _, b := range []*tab.Tab{e.Tab, openSigning(t, tab.Desktop, doc.Link(0))} {
+		b.Eval(`document.querySelector("[data-tiles]").scrollIntoView()`, nil)
+		tab.Call(b, emulation.SetPageScaleFactor, emulation.SetPageScaleFactorParams{PageScaleFactor: 1.8})
+		b.Wait(`document.querySelector("[data-tiles] > img").currentSrc.includes("width=1600")`)
+	}
+}

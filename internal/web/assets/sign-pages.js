@@ -5,7 +5,7 @@ import { all, data, numbers, one, root, setVariables } from "./sign-dom.js";
 import { entries, save } from "./sign-entries.js";
 import { showContent } from "./sign-extras.js";
 import { offerText } from "./sign-text.js";
-import { keepSharp, sharpen } from "./tiles.js";
+import { keepSharp, sharpen, shownWidth } from "./tiles.js";
 
 const viewer = one("#viewer", HTMLElement);
 const failure = one("#page-failed", HTMLTemplateElement);
@@ -42,17 +42,12 @@ class Page {
     this.url = `${data(root, "link")}/pages/${number}`;
   }
 
-  /** Loads the page, or a sharper picture if it now needs one. */
   async load() {
-    const sizes = `${Math.ceil(this.sheet.clientWidth * (visualViewport?.scale ?? 1))}px`;
-    if (this.#picture) {
-      if (parseInt(sizes, 10) > parseInt(this.#picture.sizes, 10)) this.#picture.sizes = sizes;
-      return;
-    }
+    if (this.#picture) return;
     this.#attempt = new AbortController();
     const { signal } = this.#attempt;
     const fail = () => signal.aborted || this.#drop("failed");
-    const picture = Object.assign(new Image(), { alt: "", sizes, draggable: false });
+    const picture = Object.assign(new Image(), { alt: "", sizes: `${shownWidth(this.sheet)}px`, draggable: false });
     this.#picture = picture;
     const drawn = new Promise((resolve) => picture.addEventListener("load", resolve));
     picture.addEventListener("error", fail);

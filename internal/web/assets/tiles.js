@@ -1,4 +1,4 @@
-// Lays sharper tiles over what is on the screen of a page, once its picture has too few pixels for the zoom.
+// Keeps a zoomed page sharp: with a wider picture and then, once that has too few pixels, with tiles over what is on the screen.
 //
 // A page is an element that has its picture as a child. Its data-tiles gives, in pixels, the width of its widest picture,
 // the side of a tile, and the page's width at each zoom level.
@@ -36,6 +36,18 @@ const overlap = (...areas) => ({
   left: Math.max(...areas.map((area) => area.left)), right: Math.min(...areas.map((area) => area.right)),
   top: Math.max(...areas.map((area) => area.top)), bottom: Math.min(...areas.map((area) => area.bottom)),
 });
+
+/** @param {HTMLElement} page Returns its width on the screen, in CSS pixels. */
+export function shownWidth(page) {
+  return Math.ceil(page.clientWidth * (visualViewport?.scale ?? 1));
+}
+
+/** @param {HTMLElement} page Lets its picture take a wider source, which a browser does not do for a pinch. */
+function widen(page) {
+  const picture = page.querySelector(":scope > img");
+  if (!(picture instanceof HTMLImageElement) || parseInt(picture.sizes, 10) >= shownWidth(page)) return;
+  picture.sizes = `${shownWidth(page)}px`;
+}
 
 /**
  * Returns the tiles that a page needs now.
@@ -109,6 +121,7 @@ function update() {
   settling = 0;
   const screen = screenArea();
   const missing = [];
+  onScreen.forEach(widen);
   for (const page of new Set([...onScreen, ...layers.keys()])) {
     const wanted = tilesOf(page, overlap(screen, page.closest(".viewer")?.getBoundingClientRect() ?? screen));
     const shown = [...(layers.get(page)?.querySelectorAll("img") ?? [])];
