@@ -93,9 +93,10 @@ func (s *realStack) view(link string, pages int) {
 	}
 }
 
-// edit opens the first pages of a draft of the file in the editor.
+// edit opens the first pages of a draft of the file in the editor. What was drawn ahead is removed, so the dashboard draws them all.
 func (s *realStack) edit(file []byte, pages int) {
 	s.create("create-document", object{}, file)
+	s.check(s.Backend().Files.RemovePreviews(s.ctx, s.ids["document"]))
 	s.dashboard(http.MethodGet, "/app/documents/{document_id}/edit", nil)
 	for page := 1; page <= pages; page++ {
 		s.dashboard(http.MethodGet, fmt.Sprintf("/app/documents/{document_id}/pages/%d?width=%d", page, pictureWidth), nil)
